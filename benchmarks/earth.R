@@ -18,10 +18,12 @@ seconds <- function(call) {
 read_data <- function(package, name, formula) {
   found <- new.env()
   data(list = name, package = package, envir = found)
-  frame <- model.frame(formula, found[[name]], na.action = na.omit)
+  table <- as.data.frame(found[[name]])
+  formula <- formula(terms(formula, data = table, simplify = TRUE)) # without the dropped columns
+  frame <- model.frame(formula, table, na.action = na.omit)
   names(frame)[1] <- "y"
   # A level such as 3 must not turn into a number on its way through a CSV file.
-  data.frame(lapply(frame, function(v) if (is.factor(v)) factor(paste0("is_", v)) else v))
+  data.frame(lapply(frame, function(v) if (is.numeric(v)) v else factor(paste0("is_", v))))
 }
 
 # Predict each row from a fit to the other folds.
