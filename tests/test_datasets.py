@@ -1,6 +1,9 @@
 """The shipped data sets are the published ones, and the simulated one follows its formula."""
 
+from importlib.resources import files
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from marslite import datasets
@@ -54,3 +57,19 @@ def test_make_friedman_is_seeded_and_has_the_noise_asked_for():
 def test_make_friedman_names_a_bad_setting(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         datasets.make_friedman(**{"n_rows": 10, **bad})
+
+
+@pytest.mark.parametrize("name", ["ozone", "mcycle", "spam", "titanic"])
+def test_arrays_and_frames_hold_what_the_file_does(name):
+    load = getattr(datasets, f"load_{name}")
+    (X, y), (cells, response) = load(), load(as_frame=False)
+    file = pd.read_csv(files(datasets) / f"{name}.csv", float_precision="round_trip")
+    pd.testing.assert_frame_equal(X, file.drop(columns=y.name))
+    pd.testing.assert_series_equal(y, file[y.name])
+    assert datasets.column_names(name) == list(X.columns)
+    assert np.array_equal(cells, X.to_numpy()) and np.array_equal(response, y.to_numpy())
+
+
+def test_friedman_arrays_are_the_same_draw():
+    (X, y), (cells, response) = datasets.make_friedman(9), datasets.make_friedman(9, as_frame=False)
+    assert np.array_equal(cells, X) and np.array_equal(response, y)

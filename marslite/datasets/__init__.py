@@ -1,28 +1,72 @@
 """The book's data sets. They ship with the package, so nothing is downloaded.
 
-Each loader returns a fresh ``(X, y)``, ready for ``marslite.fit(X, y)``. The terms of each data
-set are in the ``README.md`` beside this file.
+Each loader returns a fresh ``(X, y)``, ready for ``marslite.fit(X, y)``: a pandas DataFrame and
+Series or, with ``as_frame=False``, two NumPy arrays, whose names `column_names` gives. The terms of
+each data set are in the ``README.md`` beside this file.
 """
 
+import csv
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-__all__ = ["friedman", "load_mcycle", "load_ozone", "load_spam", "load_titanic", "make_friedman"]
+__all__ = [
+    "column_names",
+    "friedman",
+    "load_mcycle",
+    "load_ozone",
+    "load_spam",
+    "load_titanic",
+    "make_friedman",
+]
 
 # Friedman's function reads this many columns. Any further ones are there to distract the fit.
 _FRIEDMAN_COLUMNS = 5
+_RESPONSES = {"mcycle": "accel", "ozone": "O3", "spam": "type", "titanic": "survived"}
 
 
-def _load(name: str, response: str) -> tuple[pd.DataFrame, pd.Series]:
-    with (files(__name__) / f"{name}.csv").open("rb") as file:
-        table = pd.read_csv(file)
-    return table.drop(columns=response), table[response]
+def column_names(data_set: str) -> list[str]:
+    """Return the names of X's columns in "ozone", "mcycle", "spam" or "titanic".
+
+    Examples
+    --------
+    >>> X, y = load_ozone(as_frame=False)
+    >>> column_names("ozone")[3], float(X[0, 3])
+    ('temp', 40.0)
+    """
+    if data_set not in _RESPONSES:
+        raise ValueError(f"data_set must be one of {list(_RESPONSES)}, not {data_set!r}.")
+    return [name for name in next(csv.reader(_lines(data_set))) if name != _RESPONSES[data_set]]
 
 
-def load_ozone() -> tuple[pd.DataFrame, pd.Series]:
+def _lines(data_set: str) -> list[str]:
+    return (files(__name__) / f"{data_set}.csv").read_text(encoding="utf-8").splitlines()
+
+
+def _load(data_set: str, as_frame: bool) -> tuple[Any, Any]:
+    table = np.genfromtxt(_lines(data_set), delimiter=",", names=True, dtype=None, encoding="utf-8")
+    response = _RESPONSES[data_set]
+    columns = {name: table[name] for name in column_names(data_set)}
+    if as_frame:
+        return _as_frame(columns, table[response], response)
+    return _as_array(list(columns.values())), _as_array([table[response]])[:, 0]
+
+
+def _as_array(columns: list[NDArray[Any]]) -> NDArray[Any]:
+    """Stack columns as floats or, if any is text, as objects, among which numbers stay numbers."""
+    text = any(column.dtype.kind == "U" for column in columns)
+    return np.column_stack([column.astype(object if text else float) for column in columns])
+
+
+def _as_frame(columns: dict[str, NDArray[Any]], y: NDArray[Any], name: str) -> tuple[Any, Any]:
+    import pandas as pd  # only here, so that the arrays load with NumPy alone
+
+    return pd.DataFrame(columns), pd.Series(y, name=name)
+
+
+def load_ozone(*, as_frame: bool = True) -> tuple[Any, Any]:
     """Load 330 days of ozone and weather readings from Los Angeles.
 
     Leo Breiman made the data available (Breiman and Friedman 1985). This copy is ``ozone1`` from
@@ -56,10 +100,10 @@ def load_ozone() -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape, y.name
     ((330, 9), 'O3')
     """
-    return _load("ozone", "O3")
+    return _load("ozone", as_frame)
 
 
-def load_mcycle() -> tuple[pd.DataFrame, pd.Series]:
+def load_mcycle(*, as_frame: bool = True) -> tuple[Any, Any]:
     """Load 133 readings of head acceleration in a simulated motorcycle crash.
 
     The data, from a test of crash helmets, were published by Silverman (1985). This copy is
@@ -78,10 +122,10 @@ def load_mcycle() -> tuple[pd.DataFrame, pd.Series]:
     >>> list(X.columns), y.name, len(y)
     (['times'], 'accel', 133)
     """
-    return _load("mcycle", "accel")
+    return _load("mcycle", as_frame)
 
 
-def load_spam() -> tuple[pd.DataFrame, pd.Series]:
+def load_spam(*, as_frame: bool = True) -> tuple[Any, Any]:
     """Load 4601 e-mails, described by their words and labelled as spam or not.
 
     Mark Hopkins, Erik Reeber, George Forman and Jaap Suermondt collected them at Hewlett-Packard
@@ -102,10 +146,10 @@ def load_spam() -> tuple[pd.DataFrame, pd.Series]:
     >>> X.shape, int((y == "spam").sum())
     ((4601, 57), 1813)
     """
-    return _load("spam", "type")
+    return _load("spam", as_frame)
 
 
-def load_titanic() -> tuple[pd.DataFrame, pd.Series]:
+def load_titanic(*, as_frame: bool = True) -> tuple[Any, Any]:
     """Load 1046 passengers of the Titanic, and whether they survived.
 
     Frank Harrell and Robert Dawson compiled the data. This copy is ``etitanic`` from the R package
@@ -125,10 +169,10 @@ def load_titanic() -> tuple[pd.DataFrame, pd.Series]:
     >>> list(X.columns)
     ['pclass', 'sex', 'age', 'sibsp', 'parch']
     """
-    return _load("titanic", "survived")
+    return _load("titanic", as_frame)
 
 
-def friedman(X: ArrayLike | pd.DataFrame) -> NDArray[np.float64]:
+def friedman(X: Any) -> NDArray[np.float64]:
     """Evaluate the test function of Friedman (1991), without noise.
 
     It is ``10 sin(pi x0 x1) + 20 (x2 - 0.5)^2 + 10 x3 + 5 x4``: an interaction, a curve and two
@@ -144,8 +188,8 @@ def friedman(X: ArrayLike | pd.DataFrame) -> NDArray[np.float64]:
     >>> friedman([[0, 0, 0.5, 1, 1]])
     array([15.])
     """
-    if isinstance(X, pd.DataFrame):
-        X = X.filter([f"x{j}" for j in range(_FRIEDMAN_COLUMNS)])
+    if hasattr(X, "columns"):
+        X = X[[name for j in range(_FRIEDMAN_COLUMNS) if (name := f"x{j}") in X.columns]]
     values = np.asarray(X, dtype=np.float64)
     if values.ndim != 2 or values.shape[1] < _FRIEDMAN_COLUMNS:
         raise ValueError("X must be a table with columns x0 to x4, or an array at least as wide.")
@@ -154,8 +198,8 @@ def friedman(X: ArrayLike | pd.DataFrame) -> NDArray[np.float64]:
 
 
 def make_friedman(
-    n_rows: int, n_columns: int = 10, noise: float = 1.0, seed: int = 0
-) -> tuple[pd.DataFrame, pd.Series]:
+    n_rows: int, n_columns: int = 10, noise: float = 1.0, seed: int = 0, *, as_frame: bool = True
+) -> tuple[Any, Any]:
     """Simulate data whose true function, `friedman`, is known.
 
     Parameters
@@ -168,6 +212,8 @@ def make_friedman(
         The standard deviation of the normal noise that is added to y.
     seed : int
         The same seed gives the same data.
+    as_frame : bool
+        False gives NumPy arrays.
 
     Returns
     -------
@@ -189,5 +235,6 @@ def make_friedman(
     if not 0 <= noise < np.inf:
         raise ValueError(f"noise must be a finite number, 0 or more, not {noise}.")
     rng = np.random.default_rng(seed)
-    X = pd.DataFrame(rng.random((n_rows, n_columns)), columns=[f"x{j}" for j in range(n_columns)])
-    return X, pd.Series(friedman(X) + noise * rng.standard_normal(n_rows), name="y")
+    X = rng.random((n_rows, n_columns))
+    y = friedman(X) + noise * rng.standard_normal(n_rows)
+    return _as_frame({f"x{j}": x for j, x in enumerate(X.T)}, y, "y") if as_frame else (X, y)
