@@ -1,19 +1,22 @@
 """Rerun notebooks and store their outputs in a form that changes only when a result does."""
 
 import argparse
-import base64
-import io
 import os
+import re
 import sys
 import tempfile
 import time
+import tomllib
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
-from PIL import Image
+from nbformat.v4 import new_code_cell
+
+from marslite.exercises import solutions
+from tools import plotted
 
 Notebook = Any  # nbformat's nested dictionaries, whose keys are also attributes
 
@@ -29,10 +32,26 @@ METADATA = {
 }
 NBVAL_EXEMPT = "nbval-ignore-output"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+EXERCISE_HEADING = re.compile(r"^### Exercise (\w+\.\d+): ", re.MULTILINE)
+# Without this, nbgrader's Validate button passes over a cell, and calls a blank chapter a success.
+VALIDATED = {"grade": True, "locked": False, "solution": False, "points": 1, "schema_version": 3}
+
+VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+WHEEL = f"marslite-{VERSION}-py3-none-any.whl"
+# The first code of every notebook. The site leaves it out.
+SETUP = f"""# Is marslite installed?
+from importlib.util import find_spec
+
+if find_spec("marslite") is None:
+    raise ModuleNotFoundError(
+        "This notebook needs marslite. Download {WHEEL} from the "
+        "book's page 'Getting set up', and put it beside this notebook (on Colab, upload it). "
+        'Then run this in a new cell: %pip install "{WHEEL}[widgets,sklearn]"'
+    )"""
 
 
 def chapters() -> list[Path]:
-    """List the book's chapters in order."""
+    """List the book's chapters in order, and then its other notebooks."""
     return sorted((ROOT / "book").glob("*.ipynb"))
 
 
@@ -54,7 +73,7 @@ def tags(cell: Notebook) -> list[str]:
 
 def execute(notebook: Notebook, *, static_widgets: bool = False) -> None:
     """Run a notebook in place, in an empty folder so that it can lean on no local file."""
-    env = os.environ | ONE_THREAD
+    env = os.environ | ONE_THREAD | {"PYTHONPATH": str(ROOT)}
     env.pop("MARSLITE_STATIC_WIDGETS", None)
     if static_widgets:
         env["MARSLITE_STATIC_WIDGETS"] = "1"
@@ -65,26 +84,76 @@ def execute(notebook: Notebook, *, static_widgets: bool = False) -> None:
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
-        extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+        extra_arguments=[
+            "--HistoryManager.enabled=False",
+            "--log-level=ERROR",
+            f"--ext={plotted.__name__}",
+        ],
     )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         client.execute(cwd=folder, env=env)
+    for cell in code_cells(notebook):
+        for data in (output.get("data", {}) for output in cell.outputs):
+            if (drawn := data.pop(plotted.MIME, None)) and "image/png" in data:
+                data["image/png"] = plotted.stamp(data["image/png"], drawn["record"])
+
+
+def exercises(notebook: Notebook) -> dict[str, Notebook | None]:
+    """Return each exercise's cell by its number. A pencil exercise has None."""
+    found: dict[str, Notebook | None] = {}
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            found |= dict.fromkeys(EXERCISE_HEADING.findall(cell.source))
+        elif "exercise" in tags(cell):
+            found[list(found)[-1]] = cell
+    return found
+
+
+def execute_with_solutions(notebook: Notebook) -> dict[str, str]:
+    """Run a notebook in place, and then its solutions. Return what each of those shows."""
+    codes = {number: solutions.entry(number).code for number in exercises(notebook)}
+    cells = {number: new_code_cell(code) for number, code in codes.items() if code}
+    execute(nbformat.NotebookNode(notebook, cells=[*notebook.cells, *cells.values()]))
+    return {number: output_text(cell).rstrip() + "\n" for number, cell in cells.items()}
+
+
+def output_text(cell: Notebook) -> str:
+    """Join the text that a cell shows, leaving out the labels that stand in for figures."""
+    parts = []
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if "image/png" not in data:
+            text = output.get("text") or data.get("text/markdown") or data.get("text/plain", "")
+            parts.append(text.removesuffix("\n"))
+    return "\n".join(parts)
+
+
+def stale_figures(stored: Notebook, fresh: Notebook) -> list[str]:
+    """Say how a notebook's stored figures differ from those of a fresh run."""
+    faults = []
+    for old, new in zip(code_cells(stored), code_cells(fresh), strict=True):
+        found = plotted.differences(_plotted(old), _plotted(new))
+        faults += [f"In cell {old.execution_count}, {fault}" for fault in found]
+    return faults
+
+
+def _plotted(cell: Notebook) -> plotted.Record:
+    pictures = filter(None, (output.get("data", {}).get("image/png") for output in cell.outputs))
+    return [thing for png in pictures for thing in plotted.stamped(png)]
 
 
 def normalise(notebook: Notebook) -> None:
     """Remove what differs from run to run, and derive each cell's metadata from its tags."""
     notebook.metadata = nbformat.from_dict(METADATA)
     notebook.nbformat_minor = 5
-    notebook.cells = [cell for cell in notebook.cells if cell.source.strip()]
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         cell.metadata = nbformat.from_dict(_cell_metadata(cell))
-        for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            # A stored widget has no kernel behind it, so its text stands in until the cell is run.
-            data.pop(WIDGET_VIEW, None)
-            if "image/png" in data:
-                data["image/png"] = _pixels_only(data["image/png"])
+    for cell in code_cells(notebook):
+        # A stored widget has no kernel behind it, so its picture stands in until it is run.
+        for output in cell.outputs:
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+        cell.outputs = [output for output in cell.outputs if output.get("data") != {}]
 
 
 def _cell_metadata(cell: Notebook) -> dict[str, Any]:
@@ -92,28 +161,43 @@ def _cell_metadata(cell: Notebook) -> dict[str, Any]:
     metadata = {
         "alt": cell.metadata.get("alt"),
         "tags": [*own, NBVAL_EXEMPT] if "timing" in own else own,
-        "jupyter": {"source_hidden": True} if {"solution", "plot"} & set(own) else None,
+        "jupyter": {"source_hidden": True} if {"setup", "plot"} & set(own) else None,
+        "nbgrader": {**VALIDATED, "grade_id": cell.id} if "exercise" in own else None,
     }
     return {key: value for key, value in metadata.items() if value}
 
 
-def _pixels_only(png: str) -> str:
-    """Save a PNG again without its text, which names the version of matplotlib."""
-    buffer = io.BytesIO()
-    Image.open(io.BytesIO(base64.b64decode(png))).save(buffer, "PNG")
-    return base64.b64encode(buffer.getvalue()).decode()
+def _tidy_cells(notebook: Notebook) -> None:
+    """Drop empty cells, and put the current set-up cell before the first code."""
+    cells = [cell for cell in notebook.cells if cell.source.strip() and "setup" not in tags(cell)]
+    first = next(k for k, cell in enumerate(cells) if cell.cell_type == "code")
+    cells.insert(first, new_code_cell(SETUP, metadata={"tags": ["setup"]}))
+    notebook.cells = cells
+
+
+def _store_solution_output(number: str, output: str) -> bool:
+    """Rewrite the text fence of a solution. Return whether it changed."""
+    entry, file = solutions.entry(number), solutions.file_of(number)
+    if entry.output == output:
+        return False
+    fences = f"```python\n{entry.code}\n```\n\n```text\n{output}```"
+    new = solutions.CODE_AND_OUTPUT.sub(lambda old: old["before"] + fences, entry.solution)
+    text = file.read_text(encoding="utf-8").replace(entry.solution, new)
+    file.write_text(text, encoding="utf-8", newline="\n")
+    return True
 
 
 def refresh(path: Path) -> bool:
-    """Rerun a notebook and store its outputs. Return whether the file changed."""
+    """Rerun a notebook and its solutions, and store their outputs. Return whether any changed."""
     notebook = read(path)
-    execute(notebook)
+    _tidy_cells(notebook)
+    shown = execute_with_solutions(notebook)
     normalise(notebook)
     content: bytes = (nbformat.writes(notebook) + "\n").encode()
     changed = content != path.read_bytes()
     if changed:
         path.write_bytes(content)
-    return changed
+    return any([changed, *(_store_solution_output(*each) for each in shown.items())])
 
 
 def main() -> int:

@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-from tools.notebooks import Notebook, code_cells, tags
+from marslite.exercises.solutions import Entry, entry
+from tools.notebooks import Notebook, code_cells, exercises, output_text, tags
 
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:e[-+]?\d+)?")
 QUOTED = re.compile(rf"({NUMBER.pattern})(\s*(?:%|per\s?cent))?")
@@ -24,20 +25,14 @@ NOT_RESULTS = re.compile(
 
 
 def prose(notebook: Notebook) -> list[str]:
-    """List the text of each Markdown cell, without its code."""
-    return [CODE.sub(" ", cell.source) for cell in notebook.cells if cell.cell_type == "markdown"]
+    """List the text of each Markdown cell, hint and solution, without its code."""
+    texts = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    texts += [text for each in _entries(notebook) for text in (each.hint, each.solution)]
+    return [CODE.sub(" ", text) for text in texts]
 
 
-def output_text(cell: Notebook) -> str:
-    """Join the text that a cell shows, leaving out the labels that stand in for figures."""
-    parts = []
-    for output in cell.outputs:
-        data = output.get("data", {})
-        if "image/png" not in data:
-            parts.append(
-                output.get("text") or data.get("text/markdown") or data.get("text/plain", "")
-            )
-    return "\n".join(parts)
+def _entries(notebook: Notebook) -> list[Entry]:
+    return [entry(number) for number in exercises(notebook)]
 
 
 def unsupported_numbers(notebook: Notebook) -> list[str]:
@@ -56,12 +51,11 @@ def unsupported_numbers(notebook: Notebook) -> list[str]:
 
 
 def _shown_numbers(notebook: Notebook) -> set[Decimal]:
-    texts = []
-    for cell in code_cells(notebook):
-        texts.append(re.sub(r"(?m)(^|\s)# .*", "", cell.source))  # a comment proves nothing
-        if "timing" not in tags(cell):
-            texts.append(output_text(cell))
-    text = "\n".join(texts)
+    cells, solved = code_cells(notebook), _entries(notebook)
+    code = "\n".join([*(cell.source for cell in cells), *(each.code for each in solved)])
+    outputs = [output_text(cell) for cell in cells if "timing" not in tags(cell)]
+    outputs += [each.output for each in solved]
+    text = "\n".join([re.sub(r"(?m)(^|\s)# .*", "", code), *outputs])  # a comment proves nothing
     found = NUMBER.findall(text) + PLAIN_NUMBER.findall(text)
     return {Decimal(re.sub("[,_]", "", number)) for number in found}
 

@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from copy import deepcopy
 from typing import Any, ParamSpec
@@ -12,6 +14,7 @@ P = ParamSpec("P")
 
 # More numbers than this do not fit on the verdict's one line.
 MAX_SHOWN = 6
+CORRECT = "Correct."
 
 
 class _Blank(Exception):
@@ -41,7 +44,10 @@ def check(test: Callable[P, None]) -> Callable[P, None]:
 
     @functools.wraps(test)
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
-        print(" ".join(_verdict(test, args, kwargs).split()))
+        verdict = " ".join(_verdict(test, args, kwargs).split())
+        # nbgrader's Validate button counts a cell as failed only if it writes to stderr.
+        failed = verdict != CORRECT and "NBGRADER_VALIDATING" in os.environ
+        print(verdict, file=sys.stderr if failed else sys.stdout)
 
     return run
 
@@ -104,7 +110,7 @@ def _verdict(test: Callable[..., None], args: tuple[Any, ...], kwargs: dict[str,
         return f"Not quite: {reason}" + ("" if reason.endswith((".", "?", "!")) else ".")
     except Exception as error:
         return f"Not quite: your answer is not in the form asked for ({_describe(error)})."
-    return "Correct."
+    return CORRECT
 
 
 def _prepare(answer: Any) -> Any:

@@ -6,18 +6,20 @@ import re
 
 import pytest
 
+from marslite.exercises.solutions import entries, entry
 from tools import notebooks
-from tools.notebooks import code_cells, tags
-from tools.prose import output_text, prose, unsupported_numbers
+from tools.notebooks import code_cells, exercises, output_text, tags
+from tools.prose import prose, unsupported_numbers
 
 MIN_EXERCISES = 3
 MIN_FIGURES = 5
 CHECK_CALL = re.compile(r"\bcheck_\w+(?=\()")
+VERDICT = re.compile(r"^(Not yet|Not quite|Correct\.)", re.MULTILINE)
 
 every_chapter = pytest.mark.parametrize("path", notebooks.chapters(), ids=lambda path: path.stem)
-after_welcome = pytest.mark.parametrize(
+numbered = pytest.mark.parametrize(
     "path",
-    [path for path in notebooks.chapters() if path.stem != "00-welcome"],
+    [path for path in notebooks.chapters() if "01" <= path.stem[:2] <= "99"],
     ids=lambda path: path.stem,
 )
 
@@ -31,10 +33,14 @@ def figures(cell):
     return [output for output in cell.outputs if "image/png" in output.get("data", {})]
 
 
-def names_bound(cell):
+def is_widget(cell):
+    return "hands-on" in tags(cell) or "explore(" in cell.source
+
+
+def names_bound(source):
     """The names that a cell defines or assigns at its top level."""
     names = set()
-    for statement in ast.parse(cell.source).body:
+    for statement in ast.parse(source).body:
         if isinstance(statement, ast.FunctionDef | ast.ClassDef):
             names.add(statement.name)
         elif isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
@@ -57,6 +63,7 @@ def test_every_cell_has_been_run_in_order(chapter):
 def test_it_is_stored_as_refresh_leaves_it(chapter):
     tidy = copy.deepcopy(chapter)
     notebooks.normalise(tidy)
+    assert code_cells(chapter)[0].source == notebooks.SETUP, "run `python run.py refresh`"
     assert chapter.metadata == tidy.metadata, "run `python run.py refresh`"
     assert [cell.metadata for cell in chapter.cells] == [cell.metadata for cell in tidy.cells]
 
@@ -72,7 +79,7 @@ def test_no_cell_shows_an_error_or_a_warning(chapter):
 @every_chapter
 def test_only_timings_are_hidden_from_nbval(chapter):
     for cell in code_cells(chapter):
-        allowed = {"exercise", "solution", "plot"}
+        allowed = {"setup", "exercise", "plot", "hands-on"}
         if "timing" in tags(cell):
             allowed |= {"timing", notebooks.NBVAL_EXEMPT}
             clock = r"perf_counter|process_time|timeit|%time|seconds"
@@ -84,7 +91,7 @@ def test_only_timings_are_hidden_from_nbval(chapter):
 @every_chapter
 def test_every_figure_has_its_own_alt_text(chapter):
     for cell in filter(figures, code_cells(chapter)):
-        assert cell.metadata.get("alt", "").strip(), f"no alt text:\n{cell.source}"
+        assert is_widget(cell) or cell.metadata.get("alt", "").strip(), f"no alt:\n{cell.source}"
         assert len(figures(cell)) == 1, f"two figures share one alt text:\n{cell.source}"
 
 
@@ -104,40 +111,56 @@ def test_results_in_the_prose_match_the_outputs(chapter):
     assert unsupported_numbers(chapter) == []
 
 
-@after_welcome
-def test_there_are_enough_figures(chapter):
-    drawn = [cell for cell in code_cells(chapter) if figures(cell) or "explore(" in cell.source]
+@numbered
+def test_there_are_enough_figures_and_exercises(chapter):
+    drawn = [cell for cell in code_cells(chapter) if "alt" in cell.metadata or is_widget(cell)]
     assert len(drawn) >= MIN_FIGURES
+    assert len(exercises(chapter)) >= MIN_EXERCISES
 
 
-@after_welcome
+@every_chapter
 def test_exercises_are_numbered_and_have_a_hint_and_a_solution(chapter, path):
-    sections = re.split(r"(?m)^(?=#{1,3} )", "\n".join(prose(chapter)))
-    exercises = [section for section in sections if section.startswith("### Exercise ")]
-    assert len(exercises) >= MIN_EXERCISES
-    for k, text in enumerate(exercises, start=1):
-        assert text.startswith(f"### Exercise {int(path.stem[:2])}.{k}: ")
-        assert "<summary>Hint" in text and "<summary>Solution" in text, text
+    for k, number in enumerate(exercises(chapter), start=1):
+        label = int(path.stem[:2]) if path.stem[:2].isdigit() else number[0]
+        assert number == f"{label}.{k}"
+        assert entry(number).hint and entry(number).solution
+
+
+def test_every_solution_belongs_to_one_exercise():
+    numbers = [n for path in notebooks.chapters() for n in exercises(notebooks.read(path))]
+    assert sorted(numbers) == sorted(entries())
+
+
+@every_chapter
+def test_no_notebook_holds_a_hint_or_a_solution(chapter):
+    for cell in chapter.cells:
+        assert not re.search(r"<summary>(Hint|Solution)|^# Solution", cell.source), cell.source
 
 
 @every_chapter
 def test_each_check_fails_the_blank_and_passes_the_solution(chapter):
-    blanks, solved = set(), set()
-    for cell in code_cells(chapter, "exercise"):
-        lines = output_text(cell).splitlines()
-        assert lines and all(line.startswith("Not yet") for line in lines), cell.source
-        blanks |= set(CHECK_CALL.findall(cell.source))
-    for cell in code_cells(chapter, "solution"):
-        assert set(output_text(cell).splitlines()) == {"Correct."}, cell.source
-        assert not figures(cell), f"this figure would give the answer away:\n{cell.source}"
-        solved |= set(CHECK_CALL.findall(cell.source))
-    assert blanks == solved
+    for number, cell in exercises(chapter).items():
+        if cell is None:
+            continue
+        checks = CHECK_CALL.findall(cell.source)
+        assert checks and set(checks) == set(CHECK_CALL.findall(entry(number).code)), number
+        assert set(VERDICT.findall(output_text(cell))) == {"Not yet"}, number
+        assert set(VERDICT.findall(entry(number).output)) == {"Correct."}, number
 
 
 @every_chapter
-def test_solutions_are_folded_and_leave_the_readers_names_alone(chapter):
-    readers = set().union(*map(names_bound, code_cells(chapter, "exercise")))
-    for cell in code_cells(chapter, "solution"):
-        assert cell.source.startswith("# Solution")
-        assert cell.metadata.jupyter.source_hidden
-        assert not names_bound(cell) & readers
+def test_no_answer_can_replace_a_name_that_the_chapter_uses(chapter):
+    own = [cell for cell in code_cells(chapter) if "exercise" not in tags(cell)]
+    taken = set().union(*(names_bound(cell.source) for cell in own))
+    for number, cell in exercises(chapter).items():
+        answers = names_bound(entry(number).code) | names_bound(cell.source if cell else "")
+        assert not answers & taken, number
+
+
+@every_chapter
+def test_figures_and_solutions_show_what_their_code_does_now(chapter):
+    """nbval compares the chapter's text outputs. These are the outputs that it cannot see."""
+    fresh = copy.deepcopy(chapter)
+    shown = notebooks.execute_with_solutions(fresh)
+    assert shown == {number: entry(number).output for number in shown}
+    assert notebooks.stale_figures(chapter, fresh) == []

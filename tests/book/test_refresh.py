@@ -31,7 +31,8 @@ def test_a_second_refresh_changes_nothing(tmp_path):
     assert not notebooks.refresh(path)
     assert path.read_bytes() == first
 
-    figure, widget, streams = notebooks.read(path).cells
+    setup, figure, widget, streams = notebooks.read(path).cells
+    assert (setup.source, setup.outputs) == (notebooks.SETUP, [])
     assert "image/png" in figure.outputs[0].data
     assert figure.metadata == {
         "alt": "A line.",
@@ -49,3 +50,39 @@ def test_a_notebook_that_fails_is_left_as_it_was(tmp_path):
     with pytest.raises(CellExecutionError, match="ZeroDivisionError"):
         notebooks.refresh(path)
     assert path.read_bytes() == before
+
+
+def test_without_marslite_a_notebook_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(ModuleNotFoundError, match=f'%pip install "{notebooks.WHEEL}'):
+        exec(notebooks.SETUP, {})
+
+
+def test_a_figure_is_stale_when_what_it_plots_has_changed():
+    drawing = """import matplotlib.pyplot as plt
+import numpy as np
+plt.rcParams["font.family"] = "sans-serif"
+x = np.linspace(0, 1, 200)
+fig, ax = plt.subplots(layout="constrained")
+ax.plot(x, x**2, color="red")
+fig.colorbar(ax.scatter(x, np.cos(x), c=x))
+ax.bar([0, 1], [1, 2])
+ax.imshow([[1, 2], [3, 4]], alpha=0.1)
+ax.set_xlabel("time")
+plt.show()"""
+    harmless = {"sans-serif": "serif", "x**2": "x**2 * (1 + 1e-12)"}
+    harmful = {
+        "x**2,": "x**2 + 0.02 * (x == x[77]),",
+        "np.cos(x)": "np.cos(x)[::-1]",
+        "[1, 2])": "[1, 1.9])",
+        "[3, 4]": "[4, 3]",
+        '"red"': '"blue"',
+        '"time"': '"date"',
+        "ax.bar([0, 1], [1, 2])": "",
+    }
+    edits = [drawing.replace(old, new) for old, new in (harmless | harmful).items()]
+    notebook = new_notebook(cells=[new_code_cell(source) for source in [drawing, *edits]])
+    notebooks.execute(notebook)
+    stored, *fresh = (new_notebook(cells=[cell]) for cell in notebook.cells)
+    stale = [bool(notebooks.stale_figures(stored, each)) for each in fresh]
+    assert stale == [False] * len(harmless) + [True] * len(harmful)
