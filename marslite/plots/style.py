@@ -1,16 +1,21 @@
-"""One look for every figure, in which a colour always means the same thing."""
+"""One look for every figure, in which a colour always means the same thing.
+
+The colours can be imported without matplotlib.
+"""
+
+from __future__ import annotations
 
 import sys
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
 import numpy as np
-from cycler import cycler
-from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
-from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.collections import PathCollection
+    from matplotlib.lines import Line2D
 
 # The hues follow Okabe and Ito's palette for colour-blind readers, with a darker purple.
 DATA = "#8c8c8c"  # grey: the observations
@@ -54,7 +59,7 @@ _SETTINGS: dict[Any, Any] = {
     "axes.spines.right": False,
     "axes.edgecolor": "#555555",
     "axes.axisbelow": True,
-    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
     "grid.color": "#e5e5e5",
     "lines.linewidth": 2,
     "lines.markersize": 5,
@@ -75,6 +80,8 @@ def use_style() -> None:
     ...     print(mpl.rcParams["font.family"])
     ['DejaVu Sans']
     """
+    import matplotlib as mpl
+
     mpl.rcParams.update(_SETTINGS)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
@@ -91,6 +98,8 @@ def styled() -> AbstractContextManager[None]:
     ...     print(Figure().get_size_inches())
     [6.4 3.6]
     """
+    import matplotlib as mpl
+
     return mpl.rc_context(_SETTINGS)
 
 
@@ -139,13 +148,15 @@ def mark_knots(ax: Axes, knots: ArrayLike, **options: Any) -> list[Line2D]:
     >>> len(mark_knots(Figure().subplots(), [58, 72], label="knots"))
     2
     """
+    from matplotlib import cbook, lines
+
     defaults: dict[str, Any] = {"color": KNOT, "linestyle": ":", "linewidth": 1.5, "zorder": 1.5}
-    options = defaults | mpl.cbook.normalize_kwargs(options, Line2D)
-    lines = []
+    options = defaults | cbook.normalize_kwargs(options, lines.Line2D)
+    drawn = []
     for knot in np.ravel(knots):
-        lines.append(ax.axvline(knot, **options))
+        drawn.append(ax.axvline(knot, **options))
         options.pop("label", None)
-    return lines
+    return drawn
 
 
 def plain(text: object) -> str:
