@@ -4,18 +4,31 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from marslite.basis import Array
 from marslite.datasets import load_mcycle
 from marslite.exercises import check, close, require
 from marslite.splines import truncated_power_basis
 
 TARGET_RSS = 70_000  # three knots reach this only if each sits at a turn of the curve
+NOISE = 0.04  # the variance of the noise in the bump experiment
+ROUNDING = 0.0015  # lets 0.07 stand for 0.071, but not the old test error of 0.073
+
+
+def _fitted(x: Array, y: Array, x_new: Array, knots: ArrayLike, degree: int) -> Array:
+    beta = np.linalg.lstsq(truncated_power_basis(x, knots, degree), y)[0]
+    fitted: Array = truncated_power_basis(x_new, knots, degree) @ beta
+    return fitted
 
 
 @check
 def check_counts(separate: Any, equations: Any, free: Any) -> None:
     """Check exercise 1.1."""
+    require(separate != 12, "four knots cut the axis into more than four pieces")
+    require(separate != 10, "a quadratic has a constant as well as x and its square")
     close(separate, 15, "count the pieces, and the coefficients of one quadratic", show=False)
+    require(equations != 10, "pieces meet only at the knots, and there are fewer knots than pieces")
     close(equations, 8, "each knot has an equation for the value and one for the slope", show=False)
     close(free, 7, "each equation takes away one free coefficient", show=False)
 
@@ -34,21 +47,24 @@ def check_ramp(ramp: Any) -> None:
 @check
 def check_predict(predict: Callable[..., Any]) -> None:
     """Check exercise 1.3."""
-    x = np.linspace(2, 8, 25)
-    y = np.sin(x)
-    x_new = np.array([3.1, 4.4, 5.2, 9.0])
-    for n_knots, degree in [(2, 1), (3, 3), (0, 2)]:
-        knots = np.linspace(2, 8, n_knots + 2)[1:-1]
-        B = truncated_power_basis(x, knots, degree)
-        beta = np.linalg.lstsq(B, y, rcond=None)[0]
-        close(
-            predict(x, y, x, n_knots, degree),
-            B @ beta,
-            f"with K={n_knots} and d={degree}, the predictions at x itself are wrong",
+    x = np.array([5, 2, 2.2, 2.5, 2.9, 3.1, 3.6, 4.1, 4.5, 8, 5.6, 6.3, 6.8, 7.4])
+    y, x_new = np.sin(x), np.array([3.1, 4.4, 5.2, 9.0])
+    for K, d in [(2, 1), (3, 3), (0, 2)]:
+        knots = np.linspace(2, 8, K + 2)[1:-1]
+        at_x, at_new = predict(x, y, x, K, d), predict(x, y, x_new, K, d)
+        require(np.shape(at_new) == x_new.shape, "return one prediction for each value of x_new")
+        require(
+            K == 0 or not np.allclose(at_x, _fitted(x, y, x, np.linspace(2, 8, K), d)),
+            "two of your knots are at the ends of x, where they make no bend: see even_knots",
         )
         close(
-            predict(x, y, x_new, n_knots, degree),
-            truncated_power_basis(x_new, knots, degree) @ beta,
+            at_x,
+            _fitted(x, y, x, knots, d),
+            f"with K={K} and d={d}, the predictions at x itself are wrong: do you use both?",
+        )
+        close(
+            at_new,
+            _fitted(x, y, x_new, knots, d),
             "it works at x but not at x_new: do both basis matrices use the knots of x?",
         )
 
@@ -59,17 +75,23 @@ def check_more_rows(bias_squared: Any, variance: Any, test_error: Any) -> None:
     for got, want, message in [
         (bias_squared, 0.031, "for the bias, ask whether more rows let the spline make new shapes"),
         (variance, 0.00024, "for the variance, look at where n stands in its formula"),
-        (test_error, 0.07124, "the test error is the sum of three parts"),
     ]:
-        close(got, want, message, rtol=0.1, show=False)
+        close(got, want, message, rtol=0.1, atol=0, show=False)
+    require(
+        abs(test_error - 0.0734) > 0.0005,
+        "that is the old test error, but one of its three parts has shrunk",
+    )
+    require(
+        abs(test_error - (bias_squared + variance + NOISE)) < ROUNDING,
+        "the test error is the sum of three parts, and more rows do not change the noise",
+    )
 
 
 @check
 def check_three_knots(knots: Any) -> None:
     """Check exercise 1.5."""
     require(np.shape(knots) == (3,), "give a list of exactly three knots")
-    X, y = load_mcycle()
-    B = truncated_power_basis(X["times"], knots, degree=1)
-    residual = y.to_numpy() - B @ np.linalg.lstsq(B, y, rcond=None)[0]
-    rss = residual @ residual
+    crash, accel = load_mcycle(as_frame=False)
+    times = crash[:, 0]
+    rss = np.sum((accel - _fitted(times, accel, times, knots, 1)) ** 2)
     require(rss < TARGET_RSS, f"these knots give an RSS of {rss:,.0f}; aim below {TARGET_RSS:,}")
