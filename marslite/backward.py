@@ -1,13 +1,13 @@
-"""The backward pass: remove terms one at a time, and keep the best subset of each size."""
+"""The backward pass: remove terms one at a time, and keep the best of each size (chapter 6)."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
 
 from marslite.basis import Array
 from marslite.gcv import gcv
+from marslite.projection import Triangle
 from marslite.search import TOLERANCE
 
 
@@ -19,6 +19,7 @@ class Backward:
     rss: Array
     gcv: Array
     removed: tuple[int, ...]  # the terms in the order of their removal
+    penalty: float  # what GCV charged for a knot
 
     @property
     def sizes(self) -> range:
@@ -26,7 +27,7 @@ class Backward:
         return range(1, len(self.subsets) + 1)
 
     def best_size(self, max_terms: int | None = None) -> int:
-        """Return the size with the lowest GCV. A tie takes the smaller."""
+        """Return the size with the lowest GCV (chapter 7). A tie takes the smaller."""
         return int(np.argmin(self.gcv[:max_terms])) + 1
 
 
@@ -37,11 +38,13 @@ def backward_pass(
     penalty: float = 2.0,
     textbook: bool = False,
     n_rows: int | None = None,
+    n_lines: int = 0,
 ) -> Backward:
     """Prune the basis matrix B, whose independent columns start with the intercept.
 
-    Least squares cannot tell [B, y] from R in [B, y] = QR, so the columns of that small triangle
-    may stand in for B and y. Then `n_rows` says how many rows the data had.
+    The forward pass's `triangle` has the same least-squares fits as [B, y] in far fewer rows
+    (chapter 9), so its columns may stand in for B and y. Then `n_rows` says how many rows the data
+    had. The `n_lines` terms after the intercept were not searched for, and pay no penalty.
 
     Examples
     --------
@@ -50,47 +53,49 @@ def backward_pass(
     >>> path.subsets, path.best_size()
     (((0,), (0, 2), (0, 1, 2)), 2)
     """
-    R = np.column_stack([B, y]).astype(float)
-    n_rows, n_terms = n_rows or len(R), R.shape[1] - 1
-    R = _triangle(R)
-    tie = TOLERANCE * (R[1:, -1] @ R[1:, -1])  # a share of TSS
-    subset, removed = list(range(n_terms)), list[int]()
-    subsets: list[tuple[int, ...]] = [()] * n_terms
-    rss = np.full(n_terms, np.inf)
+    data = np.column_stack([B, y]).astype(float)
+    subsets, rss, removed = prune(Triangle(data), textbook)
+    exact_fit = TOLERANCE * rss[0]  # rounding error must not choose between fits as good as this
+    scores = []
+    for subset, error in zip(subsets, rss, strict=True):
+        lines = sum(0 < m <= n_lines for m in subset)
+        scores.append(gcv(max(error, exact_fit), n_rows or len(data), len(subset), penalty, lines))
+    return Backward(tuple(subsets), np.array(rss), np.array(scores), tuple(removed), penalty)
+
+
+def prune(fit: Triangle, textbook: bool) -> tuple[list[tuple[int, ...]], list[float], list[int]]:
+    """Return the best subset seen of each size, its RSS, and the terms in order of removal.
+
+    On the way down we also score the leading terms of each subset (the first alone, the first two
+    and so on), which sometimes beat the greedy subset of their size. The textbook does not.
+    """
+    keep, removed = list(range(fit.size)), list[int]()
+    best_subsets, best_rss = [tuple[int, ...]()] * fit.size, [np.inf] * fit.size
+    tie = TOLERANCE * fit.leading_rss()[0]  # a share of TSS
     while True:
-        # The RSS of the first term alone, the first two, and so on up to the whole subset.
-        leading = np.cumsum(R[:0:-1, -1] ** 2)[::-1]
-        if textbook:
-            leading[:-1] = np.inf
-        for k in np.flatnonzero(leading < rss[: len(subset)] - tie):
-            subsets[k], rss[k] = tuple(subset[: k + 1]), leading[k]
-        if len(subset) == 1:
-            break
-        rise = removal_costs(R)[1:]
-        weakest = 1 + np.flatnonzero(rise <= rise.min() + tie)[-1]  # a tie removes the later term
-        removed.append(subset.pop(weakest))
-        R = _triangle(R[:, np.arange(len(R)) != weakest])
-    # The floor keeps rounding error from choosing between exact fits.
-    scores = [gcv(float(max(rss[k], tie)), n_rows, k + 1, penalty) for k in range(n_terms)]
-    return Backward(tuple(subsets), rss, np.array(scores), tuple(removed))
+        for k, rss in enumerate(fit.leading_rss()):
+            if rss < best_rss[k] - tie and (k + 1 == len(keep) or not textbook):
+                best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss
+        if len(keep) == 1:
+            return best_subsets, best_rss, removed
+        m = cheapest(removal_costs(fit), tie)
+        removed.append(keep.pop(m))
+        fit = fit.without(m)
 
 
-def removal_costs(R: Array) -> Array:
-    """Return the rise in RSS if each term alone is removed: coef^2 / diagonal of (B'B)^-1."""
-    inverse = lapack.dtrtri(R[:-1, :-1])[0]
-    costs: Array = (inverse @ R[:-1, -1]) ** 2 / (inverse**2).sum(axis=1)
+def removal_costs(fit: Triangle) -> list[float]:
+    """Return the rise in RSS if each term alone is removed: coefficient squared times novelty."""
+    costs: list[float] = (fit.coef**2 * fit.novelty).tolist()
     return costs
+
+
+def cheapest(costs: list[float], tie: float) -> int:
+    """Pick the term to remove: never the intercept, and the later term if two cost the same."""
+    lowest = min(costs[1:])
+    return max(m for m, cost in enumerate(costs) if cost <= lowest + tie)
 
 
 def least_squares(triangle: Array, subset: tuple[int, ...]) -> tuple[Array, float]:
     """Return the coefficients and the RSS of a subset of the terms, from the triangle of all."""
-    R = _triangle(triangle[:, [*subset, -1]])
-    return np.linalg.solve(R[:-1, :-1], R[:-1, -1]).astype(float), float(R[-1, -1] ** 2)
-
-
-def _triangle(A: Array) -> Array:
-    """Return the square R in A = QR."""
-    R, k = np.zeros((A.shape[1], A.shape[1])), np.arange(A.shape[1])
-    R[: len(A)] = lapack.dgeqrf(A)[0][: len(R)]  # np.linalg.qr, without its cost per call
-    R[k[:, None] > k] = 0
-    return R
+    fit = Triangle(triangle[:, [*subset, -1]])
+    return fit.coef, fit.leading_rss()[-1]

@@ -1,8 +1,8 @@
-"""Hinges, the terms that are made of them, and the basis matrix that holds the terms' values."""
+"""Hinges (chapter 3), their products (chapter 5), and the basis matrix of those terms' values."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -31,20 +31,26 @@ class Factor:
     name: str
     kind: Literal["upper", "lower", "linear"]
     knot: float  # for a linear factor, the column's smallest training value
+    slack: float = field(default=0.0, compare=False, repr=False)  # how far printing may move it
 
     def __call__(self, X: Array) -> Array:
         x = X[:, self.column]
         u = self.knot - x if self.kind == "lower" else x - self.knot
         return u if self.kind == "linear" else hinge(u)
 
+    @property
+    def printed_knot(self) -> float:
+        """The knot as it was typed, or else with the fewest digits that keep it within `slack`."""
+        rounded = [float(f"{self.knot:.{digits}g}") for digits in range(6, 18)]
+        if self.knot in rounded[:7]:  # nobody types more than 12 digits
+            return self.knot + 0.0  # which turns -0 into 0
+        return next(value for value in rounded if abs(value - self.knot) <= self.slack)
+
     def __str__(self) -> str:
-        # Six digits read well, but a knot far from zero needs more to differ from its neighbours.
-        digits = min(15, max(6, math.ceil(math.log10(abs(self.knot) + 1)) + 2))
-        if float(f"{self.knot:.12g}") == self.knot:  # a value as someone typed it keeps them all
-            digits = max(digits, 12)
+        knot = repr(float(self.printed_knot)).removesuffix(".0")
         if self.kind == "lower":
-            return f"h({self.knot + 0.0:.{digits}g}-{self.name})"
-        shifted = f"({self.name}{'+' if self.knot < 0 else '-'}{abs(self.knot):.{digits}g})"
+            return f"h({knot}-{self.name})"
+        shifted = f"({self.name}+{knot[1:]})" if self.knot < 0 else f"({self.name}-{knot})"
         if self.kind == "upper":
             return "h" + shifted
         return shifted if self.knot else self.name
@@ -90,6 +96,13 @@ def basis_matrix(terms: Sequence[Term], X: ArrayLike) -> Array:
     """
     matrix = as_matrix(X)
     return np.array([term(matrix) for term in terms]).T
+
+
+def printing_slack(x: Array, knot: float) -> float:
+    """Return how far a knot on x may be rounded: not noticeably, and never onto another knot."""
+    distance = abs(x - knot)
+    nearest = distance[distance > 0].min(initial=np.inf)
+    return float(min(1e-5 * distance.max(), 0.01 * nearest))
 
 
 def as_matrix(X: ArrayLike) -> Array:

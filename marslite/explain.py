@@ -135,7 +135,7 @@ def anova(model: Model) -> pd.DataFrame:
         # R's first row is the direction of the intercept, so leaving it out subtracts the mean.
         spread = np.linalg.norm(R[1:, inside] @ model.coef[positions]) / math.sqrt(model.n_rows)
         rss = max(least_squares(R, others)[1], TOLERANCE * model.forward.tss)
-        score = gcv(rss, model.n_rows, len(others), model.settings.knot_penalty)
+        score = gcv(rss, model.n_rows, len(others), model.backward.penalty)
         rows.append((spread, score, len(positions)))
     index = pd.Index(_labels(list(grouped))[1:], name="columns")
     return pd.DataFrame(rows, index, ["std", "gcv_without", "n_terms"])

@@ -1,20 +1,23 @@
-"""The forward pass: grow a model greedily, by a pair of hinges at each step."""
+"""The forward pass: grow a model greedily, by a pair of hinges at each step (chapters 4 and 5)."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marslite.basis import Array, Factor, Term, as_matrix
+from marslite.basis import Array, Factor, Term, as_matrix, printing_slack
 from marslite.fast_search import FastSearch
 from marslite.projection import Projection
-from marslite.search import LINEAR, TOLERANCE, Candidates, Search
+from marslite.search import LINEAR, TOLERANCE, Candidate, Parents, Search
 from marslite.settings import Settings
 
-CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (earth's convention)
+CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (chapter 8, rule 7)
 CLEAR_GAIN = 30  # times the noise variance; a searched knot gains about 10 times by luck
+
+Allowed = Callable[[tuple[int, ...]], bool]
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,9 @@ class Forward:
     steps: tuple[Step, ...]
     stop_reason: str
     tss: float
-    triangle: Array = field(repr=False)  # R in [grown terms, y] = QR
+    triangle: Array = field(repr=False)  # a few rows that stand in for [B, y]: see backward_pass
+    max_terms: int  # the number of slots that the pass had
+    n_lines: int = 0  # how many straight lines it started from
 
 
 def forward_pass(
@@ -47,7 +52,7 @@ def forward_pass(
     weights: Array | None = None,
     names: Sequence[str] | None = None,
     linear: Collection[int] = (),
-    allowed: Callable[[tuple[int, ...]], bool] = lambda columns: True,
+    allowed: Allowed = lambda columns: True,
     on_step: Callable[[Step], None] = lambda step: None,
     search: type[Search] = FastSearch,
     **options: Any,
@@ -64,82 +69,106 @@ def forward_pass(
     (intercept, h(x-3), h(3-x))
     """
     X, settings = np.asfortranarray(as_matrix(X)), Settings(**options)
-    n, p = X.shape
-    names = [f"x{j}" for j in range(p)] if names is None else list(names)
-    max_terms = settings.term_limit(p)
-    fit = Projection(np.asarray(y, dtype=float), weights, capacity=min(n, max_terms + 1))
-    searcher, tss = search(X, settings, linear), fit.rss
-
-    def partners(term: Term) -> list[int]:
-        used = term.columns
-        free = range(p) if term.degree < settings.degree else ()
-        return [j for j in free if j not in used and allowed((*used, j))]
-
-    terms, parents = [Term()], {Term(): partners(Term())}
+    names = [f"x{j}" for j in range(X.shape[1])] if names is None else names
+    max_terms = settings.term_limit(len(names))
+    fit = Projection(np.asarray(y, dtype=float), weights, capacity=max_terms + 1)
+    searcher = search(X, settings, linear)
+    parents: Parents = {Term(): partners(Term(), len(names), settings.degree, allowed)}
     steps: list[Step] = []
-    small = 0  # how many steps in a row gained little
-    while not (reason := _stop_reason(fit.rss, tss, len(steps), max_terms, small, settings)):
+    small_steps = 0  # in a row
+    while not (reason := stop_reason(fit, len(steps), small_steps, max_terms, settings)):
         crowding = len(steps) < CROWDING_STEPS and not settings.textbook
-        found = {b: searcher.candidates(b, js, fit, crowding) for b, js in parents.items() if js}
-        if (winner := _winner(found, fit.rss, tss)) is None:
+        best = winner(searcher.ranked(parents, fit, crowding), parents, fit)
+        if best is None:
             reason = "no candidate was left"
             break
-        parent, row, knot = winner
-        j, before = parents[parent][row], fit.rss
-        added = _add(fit, X, parent, j, names[j], knot, found[parent].new[row])
-        terms += added
-        parents |= {term: partners(term) for term in added}
-        gain = max(0.0, before - fit.rss)
-        steps.append(Step(parent, j, None if knot == LINEAR else knot, added, gain, fit.rss))
-        on_step(steps[-1])
-        little = gain < min(settings.gain_limit * tss, CLEAR_GAIN * before / n)
-        solved = fit.rss <= TOLERANCE * tss and fit.size < n  # exact with rows to spare: not luck
-        small = small + 1 if little and not solved else 0
+        step = take_step(best, fit, X, names)
+        steps.append(step)
+        on_step(step)
+        for term in step.terms:
+            parents[term] = partners(term, len(names), settings.degree, allowed)
+        small_steps = small_steps + 1 if is_small(step, fit, settings) else 0
 
-    kept = steps[: len(steps) - small]  # small steps at the end are undone
-    size = 1 + sum(len(step.terms) for step in kept)
-    return Forward(tuple(terms[:size]), tuple(kept), reason, tss, fit.triangle(size))
+    steps = steps[: len(steps) - small_steps]  # small steps at the end are undone
+    terms = (Term(), *(term for step in steps for term in step.terms))
+    return Forward(terms, tuple(steps), reason, fit.tss, fit.triangle(len(terms)), max_terms)
 
 
-def _stop_reason(
-    rss: float, tss: float, n_steps: int, max_terms: int, small: int, settings: Settings
+def partners(parent: Term, n_columns: int, degree: int, allowed: Allowed) -> list[int]:
+    """List the columns that a term may be multiplied by: none that it has already (chapter 5)."""
+    if parent.degree >= degree:
+        return []
+    used = parent.columns
+    return [j for j in range(n_columns) if j not in used and allowed((*used, j))]
+
+
+def winner(ranked: Iterator[Candidate], parents: Parents, fit: Projection) -> Candidate | None:
+    """Pick the best score, without letting rounding error choose (chapter 8).
+
+    A tie goes to the earlier parent, then the earlier column, then the higher knot.
+    """
+    best = next(ranked, None)
+    if best is None:
+        return None
+    exact_fit = fit.rss - TOLERANCE * fit.tss  # all candidates that gain this much are equally good
+    good_enough = min(best.score - TOLERANCE * fit.rss, exact_fit)
+    tied = list(takewhile(lambda candidate: candidate.score >= good_enough, ranked))
+    if not tied:
+        return best
+    age = {parent: k for k, parent in enumerate(parents)}
+    return min([best, *tied], key=lambda c: (age[c.parent], c.column, -c.knot))
+
+
+def new_factors(candidate: Candidate, X: Array, names: Sequence[str]) -> list[Factor]:
+    """Return a candidate's linear factor, or its pair with the upper hinge first."""
+    j, x = candidate.column, X[:, candidate.column]
+    knot = float(x.min()) if candidate.knot == LINEAR else candidate.knot
+    slack = printing_slack(x, knot)
+    if candidate.knot == LINEAR:
+        return [Factor(j, names[j], "linear", knot, slack)]
+    return [Factor(j, names[j], "upper", knot, slack), Factor(j, names[j], "lower", knot, slack)]
+
+
+def take_step(candidate: Candidate, fit: Projection, X: Array, names: Sequence[str]) -> Step:
+    """Add a candidate's terms to the fit, leaving out any that the model spans already.
+
+    If the model has the line, the upper hinge makes the lower one redundant (chapter 8, rule 5).
+    Otherwise the search has found that the terms are new, so we ask for next to no novelty.
+    """
+    parent, rss_before = candidate.parent, fit.rss
+    b, added = fit.root * parent(X), []
+    for factor in new_factors(candidate, X, names):
+        in_doubt = factor.kind == "lower" and not candidate.line_is_new
+        if fit.add(b * factor(X), tolerance=TOLERANCE if in_doubt else TOLERANCE**2):
+            added.append(parent * factor)
+    knot = None if candidate.knot == LINEAR else candidate.knot
+    gain = max(0.0, rss_before - fit.rss)
+    return Step(parent, candidate.column, knot, tuple(added), gain, fit.rss)
+
+
+def is_exact(fit: Projection) -> bool:
+    """Say whether all that is left to explain is rounding error."""
+    return fit.rss <= TOLERANCE * fit.tss
+
+
+def is_small(step: Step, fit: Projection, settings: Settings) -> bool:
+    """Say whether the step just taken explained little, and could be luck (chapter 8)."""
+    if is_exact(fit) and fit.size < fit.n_rows:  # exact with rows to spare is not luck
+        return False
+    noise_variance = (step.rss + step.gain) / fit.n_rows  # the training error before the step
+    return step.gain < settings.gain_limit * fit.tss and step.gain < CLEAR_GAIN * noise_variance
+
+
+def stop_reason(
+    fit: Projection, n_steps: int, small_steps: int, max_terms: int, settings: Settings
 ) -> str | None:
-    if tss == 0:
+    """Return why the pass must stop now, or None if it may go on (chapters 4 and 8)."""
+    if fit.tss == 0:
         return "y is constant"
-    if 1 + 2 * n_steps >= max_terms:  # a step uses two slots, even when it adds one term
+    if 1 + 2 * n_steps >= max_terms:  # a step uses two slots, even when it adds one term (rule 6)
         return f"it reached max_terms = {max_terms}"
-    if rss <= TOLERANCE * tss:
+    if is_exact(fit):
         return "the fit is exact"
-    if small >= settings.degree:  # a product may pay nothing until its last factor
+    if small_steps >= settings.degree:  # a product may pay nothing until its last factor
         return f"the gain fell below min_gain = {settings.gain_limit:g}"
     return None
-
-
-def _winner(
-    found: dict[Term, Candidates], rss: float, tss: float
-) -> tuple[Term, int, float] | None:
-    """Pick the best score. A tie goes to the earlier parent and column, then the higher knot."""
-    best = {parent: candidates.scores.max() for parent, candidates in found.items()}
-    good_enough = max(best.values(), default=-np.inf) - TOLERANCE * rss
-    if good_enough == -np.inf:
-        return None
-    good_enough = min(good_enough, rss - TOLERANCE * tss)  # all exact fits are equally good
-    parent = next(parent for parent in found if best[parent] >= good_enough)
-    tied = found[parent].scores >= good_enough
-    row = int(tied.any(axis=1).argmax())
-    return parent, row, float(found[parent].knots[row, tied[row]].max())
-
-
-def _add(
-    fit: Projection, X: Array, parent: Term, j: int, name: str, knot: float, new: bool
-) -> tuple[Term, ...]:
-    """Add the winner's terms to the fit, and return those that it did not span already."""
-    if knot == LINEAR:
-        factors = [Factor(j, name, "linear", float(X[:, j].min()))]
-    else:
-        factors = [Factor(j, name, "upper", knot), Factor(j, name, "lower", knot)]
-    b = fit.root * parent(X)
-    # If the model has parent * x already, the lower hinge must bring more than rounding error.
-    tolerances = TOLERANCE**2, TOLERANCE**2 if new else TOLERANCE
-    tried = zip(factors, tolerances, strict=False)
-    return tuple(parent * factor for factor, share in tried if fit.add(b * factor(X), share))

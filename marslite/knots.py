@@ -1,4 +1,4 @@
-"""Which values of a column may become knots."""
+"""Which values of a column may become knots: rules 1 to 4 of chapter 8."""
 
 import math
 
@@ -10,58 +10,7 @@ from marslite.settings import Settings
 
 ALPHA = 0.05  # Friedman's spans aim to keep the chance of fitting a run of noise below this
 FEW_VALUES = 10  # a rating or a count has so few values that a grid could skip the one that bends
-
-
-def spans(n_rows: int, n_active: int, n_columns: int, settings: Settings) -> tuple[int, int]:
-    """Return the end span (rows with no knot at each end) and min span (rows between knots)."""
-    end = math.floor(3 + math.log2(n_columns / ALPHA))
-    if n_active < n_rows:  # the parent is not the intercept, and products overfit more easily
-        end *= 3
-    step = math.floor(-math.log2(-math.log(1 - ALPHA) / (n_columns * n_active)) / 2.5)
-    return max(1, min(settings.end_span or end, n_rows // 2 - 1)), settings.min_span or max(1, step)
-
-
-def knot_table(x: Array, active: NDArray[np.bool_], n_columns: int, settings: Settings) -> Array:
-    """Return the candidate knots of several columns at once, a row for each, padded with NaN.
-
-    Each row of `x` is a column of the data, sorted; `active` says where the parent is above zero.
-    """
-    if settings.textbook:
-        return x[active].reshape(len(x), -1)
-    knots = _grid(x, active, n_columns, settings)
-    if active.all() and settings.min_span is None and settings.end_span is None:
-        knots = np.hstack([knots, np.full((len(x), FEW_VALUES), np.nan)])
-        for j in np.flatnonzero((x[:, 1:] > x[:, :-1]).sum(axis=1) < FEW_VALUES):
-            values = np.unique(x[j, 2:-2])  # those with two rows strictly on each side
-            values = values[(values > x[j, 1:2]) & (values < x[j, -2:-1])]
-            knots[j] = np.nan
-            knots[j, : len(values)] = values
-    return knots
-
-
-def _grid(x: Array, active: NDArray[np.bool_], n_columns: int, settings: Settings) -> Array:
-    """Walk down the active rows, and put a knot just below one in every min span of them."""
-    n, m = x.shape[1], int(np.count_nonzero(active[0]))
-    end, step = spans(n, m, n_columns, settings)
-    room = max(0, n - 2 * end)
-    offset = (room if room <= step else room % step or step) // 2  # centres the grid
-
-    rises = x[:, 1:] > x[:, :-1]
-    if m < n and not rises.all():  # inactive rows go first among equal x, whatever the row order
-        rank = np.zeros(x.shape, np.int32)
-        np.cumsum(rises, axis=1, out=rank[:, 1:])
-        active = np.sort(2 * rank + active) & 1 == 1
-    column = np.arange(len(x))[:, None]
-    places = np.flatnonzero(active).reshape(-1, m)  # of the active rows, in x.flat
-    top = x.take(places[:, -1:])
-    # The count starts after the rows that would put a knot on the largest active x.
-    at_top = 0 if rises.all() else (x.take(places[:, 1:] - 1) == top).sum(axis=1, keepdims=True)
-
-    above = at_top + np.arange((end + offset - 1) % step + 1, m + 1, step)  # active rows, per knot
-    i = places[column, np.maximum(m - above, 0)] - n * column - 1
-    knots = x[column, i]
-    keep = (i >= end) & (knots < top) & (above >= end) & (m - above >= end // 3)
-    return np.where(keep, knots, np.nan)
+PRODUCT_SPAN = 3  # products overfit more easily, so their end span is this many times as wide
 
 
 def candidate_knots(
@@ -83,11 +32,65 @@ def candidate_knots(
     >>> candidate_knots(np.arange(30))
     array([ 7., 10., 13., 16., 19., 22.])
     """
-    values = np.asarray(x, dtype=float)
-    mask = np.ones(len(values), bool) if active is None else np.asarray(active, dtype=bool)
-    if not mask.any():
-        return np.empty(0)
-    order = np.argsort(values)
+    x = np.asarray(x, dtype=float)
+    active = np.ones(len(x), bool) if active is None else np.asarray(active, dtype=bool)
     settings = Settings(min_span=min_span, end_span=end_span, textbook=textbook)
-    knots = knot_table(values[None, order], mask[None, order], n_columns, settings)
-    return np.unique(knots[~np.isnan(knots)])
+    if textbook or not active.any():
+        return np.unique(x[active])  # chapters 4 and 5: every value on an active row
+    if active.all() and settings.default_spans and len(np.unique(x)) <= FEW_VALUES:
+        return few_value_knots(x)
+    return grid_knots(x, active, *spans(len(x), int(active.sum()), n_columns, settings))
+
+
+def spans(n_rows: int, n_active: int, n_columns: int, settings: Settings) -> tuple[int, int]:
+    """Return the end span and the min span, by Friedman's formulas unless they were given.
+
+    The end span is the number of rows at each end of a column that get no knot (rule 1), and
+    the min span is the number of rows from one knot to the next (rule 2).
+    """
+    end_span = math.floor(3 + math.log2(n_columns / ALPHA))
+    if n_active < n_rows:  # the parent is not the intercept
+        end_span *= PRODUCT_SPAN
+    end_span = min(settings.end_span or end_span, n_rows // 2 - 1)
+    min_span = math.floor(math.log2(n_active * n_columns / -math.log(1 - ALPHA)) / 2.5)
+    return max(1, end_span), max(1, settings.min_span or min_span)
+
+
+def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
+    """Return how many positions the grid skips at the top of a column, so that it is centred.
+
+    The grid passes through the highest position that the end span allows, moved down by half of
+    the spare rows (rule 3).
+    """
+    room = max(0, n_rows - 2 * end_span)
+    spare = room if room <= min_span else room % min_span or min_span
+    return (end_span + spare // 2 - 1) % min_span
+
+
+def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int) -> Array:
+    """Walk down the sorted column, and put a knot just below one active row in every min span."""
+    order = np.lexsort((active, x))  # by x, with inactive rows first among equal values
+    x, active = x[order], active[order]
+    top = x[active].max()  # never a knot, however many rows share it (rule 4)
+    positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]
+    grid = positions[rows_skipped(len(x), end_span, min_span) :: min_span]
+
+    active_below = np.cumsum(active)  # position i itself counts as below
+    active_above = active.sum() - active_below
+    allowed = clear_of_the_ends(np.arange(len(x)), active_below, active_above, end_span)
+    return np.unique([x[i] for i in grid if allowed[i]])
+
+
+def clear_of_the_ends(
+    position: NDArray[np.intp], below: NDArray[np.intp], above: NDArray[np.intp], end_span: int
+) -> NDArray[np.bool_]:
+    """Say which positions the end span allows (rule 1), given the active rows on each side.
+
+    At the low end earth counts all rows, active or not. We ask for some active ones as well.
+    """
+    return (above >= end_span) & (position >= end_span) & (below >= end_span // PRODUCT_SPAN)
+
+
+def few_value_knots(x: Array) -> Array:
+    """Return the values that have two rows strictly on each side (exercise 8.2)."""
+    return np.array([t for t in np.unique(x) if np.sum(x < t) >= 2 and np.sum(x > t) >= 2])

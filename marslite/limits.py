@@ -1,12 +1,12 @@
 """Refuse, before any work is done, a fit that would not go into memory or into floating point."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from marslite.inputs import Data
+from marslite.basis import Array
 from marslite.knots import spans
 from marslite.settings import Settings
 
@@ -18,11 +18,20 @@ MAX_REACH = 3000
 ACTIVE_SHARE = 0.5  # a step uses two slots, and no row is active in both of its terms
 
 
-def check_limits(data: Data, settings: Settings, linear: Collection[int]) -> None:
+def check_limits(
+    X: Array, y: Array, names: Sequence[str], settings: Settings, linear: Collection[int]
+) -> None:
     """Raise ValueError, with a remedy, if this fit is past a limit."""
-    _check_memory(len(data.X), data.X.shape[1], settings)
-    _check_scale(data, settings.degree)
-    _check_reach(data, linear)
+    _check_memory(len(X), X.shape[1], settings)
+    low, high = X.min(axis=0).tolist(), X.max(axis=0).tolist()
+    ranges = {f"Column {name!r}": high[j] - low[j] for j, name in enumerate(names)}
+    _check_scale({**ranges, "y": float(y.max()) - float(y.min())}, settings.degree)
+    # A sample of the rows clears nearly every column, and spares us sorting it here.
+    sample = np.sort(X[:: len(X) // 200 + 1], axis=0)
+    rough = (sample[len(sample) * 5 // 8] - sample[len(sample) * 3 // 8]).tolist()
+    for j, name in enumerate(names):
+        if j not in linear and high[j] - low[j] >= MAX_REACH * rough[j]:
+            _check_reach(X[:, j], name)
 
 
 def memory_needed(n_rows: int, n_columns: int, settings: Settings) -> float:
@@ -56,10 +65,8 @@ def _check_memory(n_rows: int, n_columns: int, settings: Settings) -> None:
     )
 
 
-def _check_scale(data: Data, degree: int) -> None:
-    ranges = {f"Column {c.name!r}": c.high - c.low for c in data.schema.columns}
-    ranges["y"] = float(data.y.max()) - float(data.y.min())
-    exponents = {name: abs(np.log10(size)) for name, size in ranges.items() if size > 0}
+def _check_scale(ranges: dict[str, float], degree: int) -> None:
+    exponents = {name: abs(math.log10(size)) for name, size in ranges.items() if size > 0}
     extreme = sorted(exponents, key=exponents.__getitem__, reverse=True)[: degree + 1]
     if sum(exponents[name] for name in extreme) > MAX_EXPONENT:
         raise ValueError(
@@ -68,22 +75,13 @@ def _check_scale(data: Data, degree: int) -> None:
         )
 
 
-def _check_reach(data: Data, linear: Collection[int]) -> None:
+def _check_reach(x: Array, name: str) -> None:
     """The search avoids far values on one side of a column, but cannot avoid them on both."""
-    n = len(data.X)
-    # A sample of the rows clears nearly every column, and spares us sorting it here.
-    sample = np.sort(data.X[:: n // 200 + 1], axis=0)
-    rough = (sample[len(sample) * 5 // 8] - sample[len(sample) * 3 // 8]).tolist()
-    for j, source in enumerate(data.schema.sources):
-        column = data.schema.columns[source]
-        if j in linear or column.high - column.low < MAX_REACH * rough[j]:
-            continue
-        lower, centre, upper = np.quantile(data.X[:, j], [0.25, 0.5, 0.75])
-        reach = min(centre - column.low, column.high - centre)
-        if reach > MAX_REACH * math.sqrt(n) * (upper - lower) > 0:
-            raise ValueError(
-                f"Column {column.name!r} runs from {column.low:g} to {column.high:g}, but half of "
-                f"its values lie between {lower:g} and {upper:g}. Beside such far values on both "
-                "sides, no bend among the others can be seen. If they are codes or mistakes, "
-                "remove them; otherwise use np.arcsinh or np.clip on the column."
-            )
+    low, lower, centre, upper, high = np.quantile(x, [0, 0.25, 0.5, 0.75, 1])
+    if min(centre - low, high - centre) > MAX_REACH * math.sqrt(len(x)) * (upper - lower) > 0:
+        raise ValueError(
+            f"Column {name!r} runs from {low:g} to {high:g}, but half of "
+            f"its values lie between {lower:g} and {upper:g}. Beside such far values on both "
+            "sides, no bend among the others can be seen. If they are codes or mistakes, "
+            "remove them; otherwise use np.arcsinh or np.clip on the column."
+        )

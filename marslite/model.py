@@ -242,7 +242,7 @@ def fit(
     schema, (n, p) = data.schema, data.X.shape
     straight = linear_names(schema, linear)
     no_knots = linear_by_number(schema, straight)
-    check_limits(data, settings, no_knots)
+    check_limits(data.X, data.y, schema.names, settings, no_knots)
     forward = forward_pass(
         data.X,
         data.y,
@@ -255,9 +255,9 @@ def fit(
     )
     R = forward.triangle
     backward = backward_pass(
-        R[:, :-1], R[:, -1], n_rows=n, penalty=settings.knot_penalty, textbook=textbook
+        R[:, :-1], R[:, -1], n_rows=n, penalty=settings.knot_penalty(p), textbook=textbook
     )
-    size = backward.best_size(settings.term_limit(p)) if prune else len(forward.terms)
+    size = backward.best_size(forward.max_terms) if prune else len(forward.terms)
     terms, coef = _select(forward, backward, size)
     restricted, weighted = allowed is not None, data.weights is not None
     return Model(

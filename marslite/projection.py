@@ -1,4 +1,6 @@
-"""A least-squares fit that grows by one term at a time: a QR factorisation, by Gram-Schmidt."""
+"""The least-squares fits behind the two passes, kept as QR factorisations (chapter 9)."""
+
+from functools import cache
 
 import numpy as np
 
@@ -6,43 +8,46 @@ from marslite.basis import Array
 
 
 class Projection:
-    """The fit of y on the terms so far, starting with the intercept.
+    """The fit of y on the terms so far. It starts with the intercept, and grows by Gram-Schmidt.
 
     The first `size` rows of `Q` are orthonormal and span the terms. Every vector in here is
     multiplied by `root`, the square root of the weights, so plain dot products are weighted ones.
     """
 
     def __init__(self, y: Array, weights: Array | None, capacity: int) -> None:
+        self.n_rows, self.size = len(y), 0
+        capacity = min(capacity, len(y))
         self.root = np.ones(len(y)) if weights is None else np.sqrt(weights)
         self.Q = np.empty((capacity, len(y)))
         self.R = np.zeros((capacity, capacity))  # the terms' coordinates along Q
         self.qy = np.zeros(capacity)  # y's coordinates along Q
-        self.size = 0
         # Centring first keeps the digits of a y that is far from zero, or constant.
         centre = y[0] + np.average(y - y[0], weights=weights)
         self.residual = self.root * (y - centre)
         self.add(self.root, 0.0)
         self.qy[0] += centre * self.R[0, 0]
+        self.tss: float = self.rss
         self.centred = self.residual.copy()
 
     @property
-    def rss(self) -> float:
-        """The residual sum of squares."""
-        return float(self.residual @ self.residual)
+    def basis(self) -> Array:
+        """A matrix that spans the same as the basis matrix."""
+        return self.Q[: self.size].T
 
     def add(self, vector: Array, tolerance: float) -> bool:
         """Add a term, unless no more than the share `tolerance` of its sum of squares is new."""
-        k, floor = self.size, tolerance * (vector @ vector)
+        k, floor = self.size, tolerance * vector.dot(vector)
         Q, rest, along = self.Q[:k], vector, np.zeros(k)
         for _ in range(2):  # a second round removes the rounding error of the first
-            parts = Q @ rest
-            rest, along = rest - parts @ Q, along + parts
-            if (novelty := rest @ rest) <= floor or k == len(self.Q):
+            parts = Q.dot(rest)
+            rest, along = rest - parts.dot(Q), along + parts
+            if (novelty := rest.dot(rest)) <= floor or k == len(self.Q):
                 return False
-        self.R[:k, k], self.R[k, k] = along, np.sqrt(novelty)
-        self.Q[k] = rest / self.R[k, k]
-        self.qy[k] = self.Q[k] @ self.residual
-        self.residual -= self.qy[k] * self.Q[k]
+        self.R[:k, k], self.R[k, k] = along, novelty**0.5
+        q = np.divide(rest, self.R[k, k], out=self.Q[k])
+        self.qy[k] = q.dot(self.residual)
+        self.residual -= self.qy[k] * q
+        self.rss = float(self.residual.dot(self.residual))
         self.size += 1
         return True
 
@@ -53,3 +58,30 @@ class Projection:
         triangle[:size, size] = self.qy[:size]
         triangle[size, size] = np.sqrt(self.rss + self.qy[size:] @ self.qy[size:])
         return triangle
+
+
+class Triangle:
+    """The fit of the last column of `data` on the others: their `coef` and their `novelty`."""
+
+    def __init__(self, data: Array) -> None:
+        self.size = k = data.shape[1] - 1
+        self.R = np.zeros((k + 1, k + 1))
+        self.R[: len(data)] = np.linalg.qr(data, mode="raw")[0].T[: k + 1]
+        self.R *= _upper(1 << k.bit_length())[: k + 1, : k + 1]  # np.triu takes as long as the QR
+        inverse = np.linalg.inv(self.R[:k, :k]).astype(float, copy=False)
+        self.coef: Array = inverse.dot(self.R[:k, k])
+        self.novelty: Array = 1 / np.vecdot(inverse, inverse)  # exercise 9.3
+
+    def leading_rss(self) -> list[float]:
+        """Return the RSS of the first term alone, of the first two, and so on."""
+        left_over: list[float] = (self.R[:0:-1, -1] ** 2).cumsum()[::-1].tolist()
+        return left_over
+
+    def without(self, m: int) -> "Triangle":
+        """Return the fit without term m."""
+        return Triangle(np.concatenate([self.R[:, :m], self.R[:, m + 1 :]], axis=1))
+
+
+@cache
+def _upper(size: int) -> Array:
+    return np.triu(np.ones((size, size)))

@@ -1,79 +1,108 @@
-"""The plain search: score every candidate by fitting all coefficients again.
+"""The plain search: score every candidate by least squares, as chapters 4, 5 and 8 do.
 
-It is slow, and it defines the answers that `fast_search` must give.
+It is slow, and it defines the answers that `fast_search` (chapter 9) must give.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marslite.basis import Array, Term, hinge
-from marslite.knots import knot_table
+from marslite.knots import candidate_knots
 from marslite.projection import Projection
 from marslite.settings import Settings
 
 TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
-LINEAR = np.inf  # the "knot" of the linear candidate: a tie goes to the higher knot, so to this
+LINEAR = np.inf  # the "knot" of a linear factor: a tie goes to the higher knot, so to this
+
+Parents = dict[Term, list[int]]  # each term, and the columns that it may be multiplied by
 
 
-class Candidates(NamedTuple):
-    """One parent's candidates, with a row for each column searched."""
+class Candidate(NamedTuple):
+    """A possible step: `parent` times the pair at `knot` on `column`, or times a linear factor."""
 
-    knots: Array
-    scores: Array  # the fall in RSS, halved for a crowded knot; -inf where there is no candidate
-    new: NDArray[np.bool_]  # does the model still lack parent * x? Then a knot brings a pair
+    score: float  # its gain, halved if the knot is crowded
+    parent: Term
+    column: int
+    knot: float
+    line_is_new: bool  # does the model still lack the line, parent * x?
 
 
 class Search(Protocol):
-    """What the forward pass asks of a search."""
+    """What the forward pass asks of a search. The columns in `linear` get no knots."""
 
     def __init__(self, X: Array, settings: Settings, linear: Collection[int]) -> None: ...
 
-    def candidates(
-        self, parent: Term, columns: Sequence[int], fit: Projection, crowding: bool
-    ) -> Candidates:
-        """Score each way to multiply `parent` by hinges, or a linear factor, of these columns."""
+    def ranked(self, parents: Parents, fit: Projection, crowding: bool) -> Iterator[Candidate]:
+        """Yield the candidates that would add something to `fit`, highest score first."""
 
 
 class PlainSearch:
-    """Try every knot, one least-squares fit each."""
+    """Try every parent, every column and every knot, with a least-squares fit for each."""
 
     def __init__(self, X: Array, settings: Settings, linear: Collection[int]) -> None:
         self.X, self.settings, self.linear = X, settings, linear
 
+    def ranked(self, parents: Parents, fit: Projection, crowding: bool) -> Iterator[Candidate]:
+        """Yield the candidates that would add something to `fit`, highest score first."""
+        found: list[Candidate] = []
+        for parent, columns in parents.items():
+            for column in columns:
+                found += self.candidates(parent, column, fit, crowding)
+        return iter(sorted(found, key=lambda candidate: candidate.score, reverse=True))
+
     def candidates(
-        self, parent: Term, columns: Sequence[int], fit: Projection, crowding: bool
-    ) -> Candidates:
-        """Score each way to multiply `parent` by hinges, or a linear factor, of these columns."""
-        b = fit.root * parent(self.X)
-        x = self.X.T[list(columns)]
-        table = knot_table(np.sort(x), b[np.argsort(x)] > 0, self.X.shape[1], self.settings)
-        table[[column in self.linear for column in columns]] = np.nan
-        knots = np.insert(table, 0, LINEAR, axis=1)
-        scores, new = np.full(knots.shape, -np.inf), np.zeros(len(x), bool)
-        for j in range(len(x)):
-            low, centre, high = np.quantile(x[j, b > 0], [0, 0.5, 1])
-            basis, line = fit.Q[: fit.size].T, b * (x[j] - centre)
-            new[j] = _rss(basis, line) > TOLERANCE * (line @ line)
-            if new[j]:  # a pair of hinges spans the same as this line and either hinge
-                basis = np.column_stack([basis, line])
-                scores[j, 0] = fit.rss - _rss(basis, fit.residual)
-            for t in np.unique(knots[j, np.isfinite(knots[j])]):
-                upper, lower = b * hinge(x[j] - t), b * hinge(t - x[j])
-                short = lower if high - centre > centre - low else upper  # avoids a far value of x
-                novelty = _rss(basis, short)
-                if novelty > TOLERANCE * (short @ short):
-                    gain = fit.rss - _rss(np.column_stack([basis, short]), fit.residual)
-                    crowded = crowding and novelty <= CROWDED * _rss(fit.root[:, None], upper)
-                    scores[j, knots[j] == t] = gain / 2 if crowded else gain
-        return Candidates(knots, scores, new)
+        self, parent: Term, column: int, fit: Projection, crowding: bool
+    ) -> Iterator[Candidate]:
+        """Score the line, and then each knot, for one parent and one column.
+
+        A pair spans the same as the line and either of its hinges (chapter 3). So we add the
+        line first, and then try one hinge for each knot, as `pair_gains` does in chapter 8.
+        """
+        B, b, x = fit.basis, fit.root * parent(self.X), self.X[:, column]
+        low, median, high = np.quantile(x[b > 0], [0, 0.5, 1])
+        line = b * (x - median)
+        if line_is_new := adds_something(line, B):
+            B = np.column_stack([B, line])
+            yield Candidate(fit.rss - rss(B, fit.residual), parent, column, LINEAR, line_is_new)
+        for t in self.knots(column, b):
+            upper, lower = b * hinge(x - t), b * hinge(t - x)
+            # A far value of x would swamp the hinge that covers it, so we try the other one.
+            g = lower if high - median > median - low else upper
+            if adds_something(g, B):
+                gain = fit.rss - rss(np.column_stack([B, g]), fit.residual)
+                crowded = crowding and is_crowded(rss(B, g), upper, fit.root)
+                yield Candidate(gain / 2 if crowded else gain, parent, column, t, line_is_new)
+
+    def knots(self, column: int, b: Array) -> list[float]:
+        """List the candidate knots on a column, under the parent whose values are b."""
+        if column in self.linear:
+            return []
+        knots = candidate_knots(
+            self.X[:, column],
+            active=b > 0,
+            n_columns=self.X.shape[1],
+            min_span=self.settings.min_span,
+            end_span=self.settings.end_span,
+            textbook=self.settings.textbook,
+        )
+        return [float(t) for t in knots]
 
 
-def _rss(basis: Array, target: Array) -> float:
-    """Return the residual sum of squares of the regression of `target` on `basis`."""
-    Q = np.linalg.qr(basis).Q
-    residual = target - Q @ (Q.T @ target)
+def rss(B: Array, y: Array) -> float:
+    """Return the RSS of the regression of y on B. If y is a term, that is its novelty."""
+    Q = np.linalg.qr(B).Q  # unlike lstsq, this is not upset by terms of very different sizes
+    residual = y - Q @ (Q.T @ y)
     return float(residual @ residual)
+
+
+def adds_something(term: Array, B: Array) -> bool:
+    """Say whether a term's novelty is more than rounding error (chapter 4)."""
+    return bool(rss(B, term) > TOLERANCE * (term @ term))
+
+
+def is_crowded(novelty: float, upper: Array, intercept: Array) -> bool:
+    """Compare a knot's novelty with its upper hinge's spread about the mean (chapter 8, rule 7)."""
+    return novelty <= CROWDED * rss(intercept[:, None], upper)

@@ -17,6 +17,7 @@ class Settings:
     end_span: int | None = None
     prune: bool = True
     textbook: bool = False
+    max_share: float | None = None
 
     def __post_init__(self) -> None:
         if self.degree is None:
@@ -47,12 +48,16 @@ class Settings:
         """Return max_terms, which by default grows with the number of columns."""
         return self.max_terms or min(200, max(20, 2 * n_columns)) + 1
 
-    @property
-    def knot_penalty(self) -> float:
-        """The penalty, which by default is higher when the search has products to choose from."""
+    def knot_penalty(self, n_columns: int) -> float:
+        """Return the penalty. By default it is higher when the search has more to choose from."""
         if self.penalty is not None:
             return self.penalty
         return 2.0 if self.degree == 1 else 3.0
+
+    @property
+    def default_spans(self) -> bool:
+        """Whether both spans were left to their formulas."""
+        return self.min_span is None and self.end_span is None and not self.textbook
 
     @property
     def gain_limit(self) -> float:

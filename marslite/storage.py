@@ -216,8 +216,10 @@ class _Entry:
 def _fields(file: _Entry) -> dict[str, Any]:
     file["version"].whole(1, VERSION)
     schema = Schema(tuple(map(_column, file["columns"].items())), file["named"].flag())
-    forward = _forward(file["forward"], schema.names)
-    backward = _backward(file["backward"], len(forward.terms))
+    settings = Settings(**{name: file["settings"][name].value for name in _SETTINGS})
+    p = len(schema.names)
+    forward = _forward(file["forward"], schema.names, settings.term_limit(p))
+    backward = _backward(file["backward"], len(forward.terms), settings.knot_penalty(p))
     coef = file["coef"].numbers()
     if len(coef) not in backward.sizes:
         file["coef"].refuse(f"a list of 1 to {len(forward.terms)} numbers")
@@ -227,7 +229,7 @@ def _fields(file: _Entry) -> dict[str, Any]:
         "forward": forward,
         "backward": backward,
         "schema": schema,
-        "settings": Settings(**{name: file["settings"][name].value for name in _SETTINGS}),
+        "settings": settings,
         "linear": tuple(name.text() for name in file["linear"].items()),
         "restricted": file["restricted"].flag(),
         "weighted": file["weighted"].flag(),
@@ -247,7 +249,7 @@ def _factor(entry: _Entry, names: tuple[str, ...]) -> Factor:
     return Factor(column, names[column], kind.value, entry["knot"].number())
 
 
-def _forward(entry: _Entry, names: tuple[str, ...]) -> Forward:
+def _forward(entry: _Entry, names: tuple[str, ...], max_terms: int) -> Forward:
     terms = tuple(
         Term(tuple(_factor(factor, names) for factor in term.items()))
         for term in entry["terms"].items()
@@ -265,10 +267,11 @@ def _forward(entry: _Entry, names: tuple[str, ...]) -> Forward:
     )
     side = len(terms) + 1
     triangle = np.array([row.numbers(side) for row in entry["triangle"].items(side)])
-    return Forward(terms, steps, entry["stop_reason"].text(), entry["tss"].number(), triangle)
+    reason, tss = entry["stop_reason"].text(), entry["tss"].number()
+    return Forward(terms, steps, reason, tss, triangle, max_terms)
 
 
-def _backward(entry: _Entry, grown: int) -> Backward:
+def _backward(entry: _Entry, grown: int, penalty: float) -> Backward:
     subsets = enumerate(entry["subsets"].items(grown), start=1)
     gcv = [math.inf if item.value is None else item.number() for item in entry["gcv"].items(grown)]
     return Backward(
@@ -276,4 +279,5 @@ def _backward(entry: _Entry, grown: int) -> Backward:
         rss=entry["rss"].numbers(grown),
         gcv=np.array(gcv),
         removed=entry["removed"].positions(grown, length=grown - 1),
+        penalty=penalty,
     )

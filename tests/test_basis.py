@@ -21,7 +21,7 @@ from marslite.basis import Factor, Term, basis_matrix
     ],
 )
 def test_how_a_factor_prints(kind, knot, text):
-    assert str(Factor(0, "x", kind, knot)) == text
+    assert str(Factor(0, "x", kind, knot, slack=1e-5)) == text
 
 
 def test_a_term_multiplies_its_factors():

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.linalg import hadamard
 
-from marslite.basis import basis_matrix
+from marslite.basis import Term, basis_matrix
 from marslite.datasets import load_ozone
 from marslite.fast_search import FastSearch
 from marslite.forward import forward_pass
-from marslite.search import LINEAR, Candidates, PlainSearch
+from marslite.search import LINEAR, Candidate, PlainSearch
 
 both_searches = pytest.mark.parametrize("search", [FastSearch, PlainSearch])
 
@@ -25,10 +25,9 @@ def grow(gains, noise, **options):
         def __init__(self, *args):
             pass
 
-        def candidates(self, parent, columns, fit, crowding):
-            offered = (np.array(columns) == fit.size - 1) & (parent.degree == 0)
-            scores = np.where(offered, 1.0, -np.inf)[:, None]
-            return Candidates(np.full(scores.shape, LINEAR), scores, offered)
+        def ranked(self, parents, fit, crowding):
+            if fit.size <= len(gains):
+                yield Candidate(1.0, Term(), fit.size - 1, LINEAR, True)
 
     y = SIGNS[:, : len(gains) + 1] @ np.sqrt(np.array([*gains, noise]) / N)
     return forward_pass(SIGNS[:, : len(gains)], y, search=InOrder, **options)
@@ -74,9 +73,9 @@ def test_crowding_lasts_for_seven_steps(textbook, steps):
     asked = []
 
     class Watched(FastSearch):
-        def candidates(self, parent, columns, fit, crowding):
+        def ranked(self, parents, fit, crowding):
             asked.append(crowding)
-            return super().candidates(parent, columns, fit, crowding)
+            return super().ranked(parents, fit, crowding)
 
     forward_pass(*load_ozone(), search=Watched, textbook=textbook)
     assert asked == [True] * steps + [False] * (10 - steps)
