@@ -1,11 +1,17 @@
 """A fitted model as a formula in plain text, in LaTeX, or as a Python function of its own."""
 
+import inspect
 import re
+import textwrap
 from collections.abc import Callable
+from typing import Any
 
+from marslite._data import labels
+from marslite._data.schema import Column
+from marslite._model.families import GAUSSIAN, MAX_LINK
+from marslite._model.printing import Summary, rounded, scale_note
+from marslite._model.term_sum import TermSum, as_model
 from marslite.basis import Factor
-from marslite.model import Model
-from marslite.summary import Summary
 
 # MathJax shows an escape inside \text{} as it stands, so these are set between runs of \text{}.
 # The braces around a symbol keep it from being spaced as an operator.
@@ -18,43 +24,52 @@ _LATEX_SYMBOLS = {
     "`": r"{\grave{\ }}",
 }
 
+# How the sum of the terms, z, becomes a prediction: as text, in LaTeX and in Python.
+_MEANS = {
+    "binomial": (
+        "probability = 1 / (1 + exp(-z))",
+        r"\text{probability} = {} & 1 / (1 + e^{-z})",
+        f"1 / (1 + math.exp(min(-z, {MAX_LINK})))",
+    ),
+    "poisson": (
+        "mean count = exp(z)",
+        r"\text{mean count} = {} & e^{z}",
+        f"math.exp(min(z, {MAX_LINK}))",
+    ),
+}
+
 # What the exported function needs in order to read a row as `Model.predict` does.
 _CELL = """
-    cells = {}
-    for key, value in row.items():
-        cells.setdefault(str(key), []).append(value)
-
-    def cell(name):
-        found = cells.get(name, [])
-        if len(found) != 1:
-            raise ValueError(f"The row needs one column {name!r}, but has {len(found)}.")
-        value = found[0]
-        if value is None or str(value == value) != "True":  # NaN and NA do not equal themselves
-            raise ValueError(f"Column {name!r} has a missing value: {value!r}.")
-        return value
+def cell(name, typical, had_gaps):
+    found = [value for key, value in row.items() if str(key) == name]
+    if len(found) != 1:
+        raise ValueError(f"The row needs one column {name!r}, but has {len(found)}.")
+    if is_gap(found[0]) and not had_gaps:
+        warn_of_gap(f"Column {name!r}", typical)
+    return None if is_gap(found[0]) else found[0]
 """
 _NUMBER = """
-    def number(name):
-        value = cell(name)
-        kind = value.dtype.kind if hasattr(value, "dtype") else "f"  # NumPy's text and dates
-        if not hasattr(value, "__float__") or kind not in "biuf" or abs(value) == float("inf"):
-            raise ValueError(f"Column {name!r} must be a finite number, not {value!r}.")
-        return float(value)
+def number(name, typical, had_gaps):
+    value = cell(name, typical, had_gaps)
+    x[name, None] = value is None
+    value = typical if value is None else value
+    kind = value.dtype.kind if hasattr(value, "dtype") else "f"  # NumPy's text and dates
+    if not hasattr(value, "__float__") or kind not in "biuf" or abs(value) == math.inf:
+        raise ValueError(f"Column {name!r} must be a finite number, not {value!r}.")
+    x[name] = float(value)
 """
-_LEVEL = """
-    def level(name, levels):
-        value = cell(name)
-        value = value.item() if hasattr(value, "item") else value  # a NumPy scalar
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        value = (value.decode() if isinstance(value, bytes) else str(value)).strip()
-        if value not in levels:
-            raise ValueError(f"Column {name!r} has a level not seen in training: {value!r}.")
-        return value
+_CATEGORY = """
+def category(name, shares, had_gaps):
+    value, k = cell(name, None, had_gaps), -1
+    if value is not None:
+        [k] = find_levels([level_name(value)], tuple(shares), f"Column {name!r}")
+    x[name, None] = value is None and had_gaps
+    for j, (level, share) in enumerate(shares.items()):
+        x[name, level] = share if k < 0 and not x[name, None] else j == k
 """
 _HINGE = """
-    def h(u):
-        return max(u, 0.0)
+def h(u):
+    return max(u, 0.0)
 """
 
 
@@ -65,10 +80,12 @@ class Latex(Summary):
         return f"$${self}$$"
 
 
-def to_text(model: Model) -> str:
+def to_text(model: Any) -> str:
     """Return the model as a formula to read, a term on each line, with rounded numbers.
 
-    h(u) is max(u, 0), and [sex=male] is 1 where sex is male and 0 elsewhere.
+    h(u) is max(u, 0), and [sex=male] is 1 where sex is male and 0 elsewhere. The last lines say
+    what a gap counts as, and how the sum becomes a probability or a count. Like the other two
+    exports, it takes a model, an average or a fitted estimator.
 
     Examples
     --------
@@ -78,13 +95,17 @@ def to_text(model: Model) -> str:
       - 1 * h(x-3)
       + 2 * h(3-x)
     """
-    lines = [f"y = {model.coef[0] + 0.0:.7g}"]
-    for coef, term in zip(model.coef[1:], model.terms[1:], strict=True):
-        lines.append(f"  {_sign(coef)} {abs(coef):.7g} * {' * '.join(map(str, term.factors))}")
-    return Summary("\n".join(lines))
+    model = as_model(model)
+    first, *others = rounded(model.schema, model.terms, model.coef)
+    lines = [f"{'y' if model.family is GAUSSIAN else 'z'} = {first}"]
+    for coef, term in zip(others, model.terms[1:], strict=True):
+        lines.append(f"  {_signed(coef)} * {' * '.join(map(str, term.factors))}")
+    if model.family is not GAUSSIAN:
+        lines.append(_MEANS[model.family.name][0])
+    return Summary("\n".join(lines + _notes(model)))
 
 
-def to_latex(model: Model) -> str:
+def to_latex(model: Any) -> str:
     r"""Return the model as a LaTeX formula, a term on each line, with rounded numbers.
 
     Put it between ``\[`` and ``\]`` in a document that uses amsmath. In a notebook it is typeset
@@ -100,21 +121,25 @@ def to_latex(model: Model) -> str:
     & + 2 \, h(3 - \text{x})
     \end{aligned}
     """
+    model = as_model(model)
     names = [_latex_text(name) for name in model.schema.names]
-    lines = [r"\hat{y} = {} & " + _latex_number(f"{model.coef[0] + 0.0:.7g}")]
-    for coef, term in zip(model.coef[1:], model.terms[1:], strict=True):
-        factors = [_factor(f, names[f.column], _latex_knot) for f in term.factors]
-        product = r" \, ".join([_latex_number(f"{abs(coef):.7g}"), *factors])
-        lines.append(f"& {_sign(coef)} {product}")
+    first, *others = map(_latex_number, rounded(model.schema, model.terms, model.coef))
+    lines = [(r"\hat{y}" if model.family is GAUSSIAN else "z") + " = {} & " + first]
+    for coef, term in zip(others, model.terms[1:], strict=True):
+        factors = [_factor(f, names[f.column], f.printed_knot, _latex_knot) for f in term.factors]
+        lines.append("& " + r" \, ".join([_signed(coef), *factors]))
+    if model.family is not GAUSSIAN:
+        lines.append(_MEANS[model.family.name][1])
+    lines += [f"& {_latex_text(note)}" for note in _notes(model)]
     return Latex("\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}")
 
 
-def to_python(model: Model) -> str:
+def to_python(model: Any) -> str:
     """Return the source of a function `predict(row)` that needs nothing but Python.
 
     `row` is a dict that has the columns in `model.used_columns`. The numbers keep full precision.
-    A missing column, a missing value or an unseen level raises a ValueError. The source is ASCII,
-    with other letters as escapes, so that it can be saved in any encoding.
+    It treats gaps and new levels as `model.predict` does, with the same warnings. The source is
+    ASCII, with other letters as escapes, so that it can be saved in any encoding.
 
     Examples
     --------
@@ -125,57 +150,71 @@ def to_python(model: Model) -> str:
     >>> round(namespace["predict"]({"x": 10}), 6)
     7.0
     """
-    wanted = set(model.used_columns)
-    used = [column for column in model.schema.columns if column.name in wanted]
+    model = as_model(model)
+    used = [model.schema.column(name) for name in model.used_columns]
     # Names appear only as string literals, and in ASCII, which every file encoding keeps.
-    names = [
-        name
-        for c in model.schema.columns
-        for name in [f"(x[{c.name!a}] == {level!a})" for level in c.levels] or [f"x[{c.name!a}]"]
-    ]
-    body = []
+    names = [name for column in model.schema.columns for name in _python_names(column)]
+    body = ["import math, re, struct, unicodedata, warnings", *_helpers(used), ""]
+    body.append("x = {}  # x[name] is a number, x[name, level] an indicator, x[name, None] a gap's")
     for c in used:
-        reading = f"level({c.name!a}, {sorted(c.levels)!a})" if c.levels else f"number({c.name!a})"
-        body.append(f"    {c.name!a}: {reading},")
-    body = ["x = {", *body, "}"] if used else []
-    body.append(f"y = {float(model.coef[0])!r}")
+        shares = dict(zip(c.levels, c.shares, strict=True))
+        reader, default = ("category", shares) if c.levels else ("number", c.typical)
+        body.append(f"{reader}({c.name!a}, {default!a}, had_gaps={c.gaps > 0})")
+    body.append(f"z = {float(model.coef[0])!r}")
     # A statement for each term, because Python cannot compile one very long sum.
     for coef, term in zip(model.coef[1:].tolist(), model.terms[1:], strict=True):
-        product = " * ".join(_factor(f, names[f.column], repr) for f in term.factors)
+        product = " * ".join(_factor(f, names[f.column], f.knot, repr) for f in term.factors)
         product = f"({product})" if term.degree > 1 else product  # rounds as Model.predict does
-        body.append(f"y {_sign(coef)}= {abs(coef)!r} * {product}")
-    needs = {
-        _CELL: bool(used),
-        _NUMBER: any(not column.levels for column in used),
-        _LEVEL: any(column.levels for column in used),
-        _HINGE: any(f.kind != "linear" for term in model.terms for f in term.factors),
-    }
-    return Summary(
-        "def predict(row):\n"
-        '    """Return the prediction of a MARS model for one row: a dict of column values."""\n'
-        + "".join(helper for helper, needed in needs.items() if needed)
-        + "".join(f"\n    {line}" for line in [*body, "return y\n"])
-    )
+        body.append(f"z {'-' if coef < 0 else '+'}= {abs(coef)!r} * {product}")
+    body.append(f"return {'z' if model.family is GAUSSIAN else _MEANS[model.family.name][2]}\n")
+    about = f"the {model.family.response_scale} of a MARS model for one row: a dict of column values"
+    source = textwrap.indent("\n".join([f'"""Return {about}."""', *body]), "    ")
+    return Summary(f"def predict(row):\n{source}")
 
 
-def _sign(value: float) -> str:
-    return "-" if value < 0 else "+"
+def _python_names(column: Column) -> list[str]:
+    keys = [f"{column.name!a}, {level!a}" for level in column.levels] or [ascii(column.name)]
+    return [f"x[{key}]" for key in keys + [f"{column.name!a}, None"] * bool(column.gaps)]
 
 
-def _factor(factor: Factor, name: str, number: Callable[[float], str]) -> str:
-    knot = float(factor.knot) + 0.0  # never -0
+def _helpers(used: list[Column]) -> list[str]:
+    """Return the source of the functions that read these columns."""
+    shared: list[Any] = [labels.is_gap, labels.warn_of_gap] if used else []
+    own = [_CELL] if used else []
+    if any(not column.levels for column in used):
+        own += [_NUMBER, _HINGE]
+    if any(column.levels for column in used):
+        shared += [labels.level_name, labels.meaning, labels.find_levels]
+        own.append(_CATEGORY)
+    return [f"\n{source.strip()}" for source in [*map(inspect.getsource, shared), *own]]
+
+
+def _notes(model: TermSum) -> list[str]:
+    """Say what the formula leaves unsaid: what z is, and what happens at a gap."""
+    notes = [] if model.family is GAUSSIAN else [f"z is {scale_note(model.schema.response)}"]
+    for c in map(model.schema.column, model.used_columns):
+        if c.gaps:
+            value = "is none of its levels" if c.levels else f"counts as {c.typical:.15g}"
+            notes.append(f"a missing {c.name} {value}")
+    return notes
+
+
+def _signed(number: str) -> str:
+    return f"- {number[1:]}" if number.startswith("-") else f"+ {number}"
+
+
+def _factor(factor: Factor, name: str, knot: float, number: Callable[[float], str]) -> str:
+    knot = float(knot) + 0.0  # never -0
     if factor.kind == "lower":
         return f"h({number(knot)} - {name})"
-    shifted = f"{name} {_sign(-knot)} {number(abs(knot))}" if knot else name
+    shifted = f"{name} {_signed(number(-knot))}" if knot else name
     if factor.kind == "upper":
         return f"h({shifted})"
     return f"({shifted})" if knot else name
 
 
 def _latex_knot(knot: float) -> str:
-    """Round a knot as a printed term does, so that the two agree."""
-    printed = str(Factor(0, "", "lower", knot))
-    return _latex_number(printed.removeprefix("h(").removesuffix("-)"))
+    return _latex_number(repr(knot).removesuffix(".0"))
 
 
 def _latex_number(printed: str) -> str:

@@ -1,31 +1,35 @@
 """Find the rows where a model would have to extrapolate."""
 
-from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from marslite.columns import read_categories
-from marslite.inputs import Schema
-from marslite.tables import read_table
+from marslite._data.cells import Cells
+from marslite._data.labels import meaning
+from marslite._data.schema import Column
+from marslite._data.tables import read_table
+from marslite._model.term_sum import as_model
 
 
 def outside_range(model: Any, X: Any) -> pd.DataFrame:
-    """Mark the cells of X that lie outside their column's training range, or are unseen levels.
+    """Mark the cells of X that are unlike any in training: out of range, a new level or a new gap.
 
     Each column is judged alone. A row can be inside every range and still be far from the
     training rows, as a very tall and very light person would be.
 
     Parameters
     ----------
-    model : Model, MARSRegressor or MARSClassifier
+    model : a model, an average or a fitted estimator
     X : DataFrame, dict of columns or array
 
     Returns
     -------
     DataFrame
-        True or False for each row of X and each training column. `.any(axis=1)` marks the rows,
-        and `.sum()` counts them by column. Only `model.used_columns` affect a prediction.
+        True or False for each row of X and each training column that it has. `.any(axis=1)` marks
+        the rows, and `.sum()` counts them by column. Only `model.used_columns` affect a
+        prediction.
 
     Examples
     --------
@@ -36,26 +40,30 @@ def outside_range(model: Any, X: Any) -> pd.DataFrame:
     0  False   True
     1   True  False
     """
-    schema = getattr(model, "schema", getattr(model, "schema_", None))
-    if not isinstance(schema, Schema):
-        raise TypeError(
-            "model must be a Model, or a fitted MARSRegressor or MARSClassifier, "
-            f"not this {type(model).__name__}."
-        )
-    frame, outside = _with_levels_of(X, schema).frame(X), {}
-    for column in schema.columns:
-        x = frame[column.name]
-        inside = x.isin(column.levels) if column.levels else x.between(column.low, column.high)
-        outside[column.name] = ~inside.to_numpy()
-    return pd.DataFrame(outside, index=frame.index)
+    if hasattr(model, "schema_"):  # a classifier of many classes has no single model
+        schema, terms = model.schema_, model.terms_
+    else:
+        schema, terms = as_model(model).schema, as_model(model).terms
+    used = {schema.labels[schema.sources[j]] for term in terms for j in term.columns}
+    table, outside = read_table(X, wanted=schema.labels), {}
+    wanted = used | set(table.labels or schema.labels)
+    present = [name for name in schema.labels if name in wanted]
+    for j, place in schema.match(table, present).items():
+        column = schema.columns[j]
+        try:
+            outside[column.name] = _outside(column, table.cells(place, column.title))
+        except (TypeError, ValueError):
+            if column.name in used:
+                raise
+            outside[column.name] = np.ones(len(table), dtype=bool)  # not even of the same kind
+    return pd.DataFrame(outside, index=range(len(table)) if table.index is None else table.index)
 
 
-def _with_levels_of(X: Any, schema: Schema) -> Schema:
-    """Add X's levels to the schema, so that it reads an unseen one without refusing it."""
-    table = read_table(X, wanted=tuple(column.name for column in schema.columns))
-    columns = list(schema.columns)
-    for j, column in enumerate(columns[: table.cells.shape[1]]):
-        if column.levels:
-            found = read_categories(table.column(j), f"Column {column.name!r}").categories
-            columns[j] = replace(column, levels=tuple(dict.fromkeys([*column.levels, *found])))
-    return replace(schema, columns=tuple(columns))
+def _outside(column: Column, cells: Cells) -> NDArray[np.bool_]:
+    if not column.levels:
+        x = cells.numbers()
+        return np.where(np.isnan(x), not column.gaps, (x < column.low) | (x > column.high))
+    codes, names = cells.levels()
+    numbers = {meant for meant in map(meaning, column.levels) if isinstance(meant, float)}
+    new = [name not in column.levels and meaning(name) not in numbers for name in names]
+    return np.array([*new, not column.gaps])[codes]

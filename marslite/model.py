@@ -1,73 +1,70 @@
 """`fit` and `Model`: the checked data goes through both passes, and a model comes out."""
 
-import os
+from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from marslite import display, storage, summary
-from marslite.backward import Backward, backward_pass, least_squares
-from marslite.basis import Array, Term
-from marslite.forward import Forward, forward_pass
-from marslite.importance import importance
-from marslite.inputs import Schema, training_data
-from marslite.limits import check_limits
-from marslite.restrictions import allowed_by_number, linear_by_number, linear_names
+from marslite._data.sample import Sample, read_sample
+from marslite._data.schema import Schema
+from marslite._model import records
+from marslite._model.families import Fit
+from marslite._model.fitting import fit_fields, select
+from marslite._model.importance import importance
+from marslite._model.term_sum import TermSum
+from marslite.backward import Backward
+from marslite.forward import Forward
 from marslite.settings import Settings
-
-CHUNK = 16_384  # rows predicted at a time: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(TermSum):
     """A fitted MARS model, made by `fit`. It cannot be changed, and it holds no training rows.
+
+    What to do next:
+
+    - use it: `model.predict(X)`, and `marslite.extrapolation.outside_range(model, X)`
+    - read it: `model.summary()`, `model.importance()` and `marslite.explain`
+    - draw and check it: `marslite.plots.slices(model, X)`, `marslite.plots.diagnostics(model, X, y)`
+    - change its size: `model.resize(n_terms)`, or choose one with `marslite.selection.select_size`
+    - keep it: `model.save(path)` and `marslite.load(path)`, or write it out with `marslite.export`
 
     Attributes
     ----------
-    terms : tuple of Term
-        The selected terms, intercept first.
-    coef : ndarray
-        A coefficient for each term.
+    terms, coef
+        The selected terms, intercept first, and a coefficient for each.
     forward : Forward
         The forward pass: its `terms`, `steps` and `stop_reason`.
     backward : Backward
-        The pruning path: `subsets`, `rss` and `gcv` for every size.
+        The pruning path: `subsets`, `rss` and `gcv` for every size. Like the scores `rss`, `gcv`,
+        `r2` and `gcv_r2`, it is of the least-squares fit that chose the terms, in any family.
+    fits : dict
+        For "binomial" and "poisson", the `coef`, `deviance` and `ridge` of each size.
     schema : Schema
-        The training columns: their names, ranges and levels.
-    settings : Settings
-        The settings as they were given.
-    linear : tuple of str
-        The columns that were given no knots.
-    restricted : bool
-        Whether the fit had an `allowed` function.
-    weighted : bool
-        Whether the fit had unequal weights.
+        The training columns: their names, ranges, levels and gaps.
+    settings, linear, ridge
+        As they were given to `fit`.
+    restricted, weighted : bool
+        Whether the fit had an `allowed` function, and whether it had unequal weights.
     n_rows : int
         The number of training rows, without those of weight zero.
     """
 
-    terms: tuple[Term, ...]
-    coef: Array
     forward: Forward
     backward: Backward
-    schema: Schema
+    fits: dict[int, Fit]
     settings: Settings
     linear: tuple[str, ...]
+    ridge: float | None
     restricted: bool
     weighted: bool
     n_rows: int
 
+    KIND = "model"
+
     def __post_init__(self) -> None:
         for array in (self.coef, self.forward.triangle, self.backward.rss, self.backward.gcv):
             array.flags.writeable = False
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self.__post_init__()  # pickling and copying make the arrays writeable again
 
     @property
     def rss(self) -> float:
@@ -89,41 +86,19 @@ class Model:
         """R2 with GCV in the place of RSS."""
         return 1 - self.gcv / float(self.backward.gcv[0]) if len(self.terms) > 1 else 0.0
 
-    @cached_property
-    def columns(self) -> tuple[str, ...]:
-        """The names of the training columns."""
-        return tuple(column.name for column in self.schema.columns)
+    @property
+    def deviance(self) -> float:
+        """The family's own measure of error on the training rows. For "gaussian" it is RSS."""
+        return self.fits[len(self.terms)].deviance if self.fits else self.rss
 
     @property
-    def used_columns(self) -> tuple[str, ...]:
-        """The names of the columns that the selected terms use, in training order."""
-        used = {name for term in self.terms for name in self.term_columns(term)}
-        return tuple(name for name in self.columns if name in used)
-
-    def term_columns(self, term: Term) -> tuple[str, ...]:
-        """Return the names of a term's columns, in training order. A category counts as one."""
-        sources = sorted({self.schema.sources[j] for j in term.columns})
-        return tuple(self.schema.columns[source].name for source in sources)
-
-    def predict(self, X: Any) -> Array:
-        """Return a prediction for each row of X. Columns with names are matched by name.
-
-        Examples
-        --------
-        >>> model = fit({"x": range(9)}, [3, 2, 1, 0, 1, 2, 3, 4, 5])
-        >>> model.predict({"x": [0.5, 10]}).round(6)
-        array([2.5, 7. ])
-        """
-        matrix = self.schema.encode(X)
-        result = np.zeros(len(matrix))
-        for start in range(0, len(matrix), CHUNK):
-            rows = slice(start, start + CHUNK)
-            for coef, term in zip(self.coef, self.terms, strict=True):
-                result[rows] += coef * term(matrix[rows])
-        return result
+    def options(self) -> dict[str, Any]:
+        """The keywords that made it, less `weights` and `allowed`, which it does not keep."""
+        given = {"family": self.family.name, "linear": self.linear, "ridge": self.ridge}
+        return asdict(self.settings) | given
 
     def resize(self, n_terms: int) -> "Model":
-        """Return the model with `n_terms` terms on the pruning path, fitted by least squares.
+        """Return the model with `n_terms` terms on the pruning path, and its own coefficients.
 
         Examples
         --------
@@ -134,11 +109,13 @@ class Model:
         if n_terms not in self.backward.sizes:
             grown = len(self.forward.terms)
             raise ValueError(f"n_terms must be from 1 to the {grown} grown terms, not {n_terms!r}.")
-        terms, coef = _select(self.forward, self.backward, int(n_terms))
+        if self.fits and n_terms not in self.fits:
+            raise ValueError("This member of an average was fitted at one size. Use marslite.fit.")
+        terms, coef = select(self.forward, self.backward, self.fits, int(n_terms))
         return replace(self, terms=terms, coef=coef)
 
-    def importance(self) -> pd.DataFrame:
-        """Rank the columns by their part in the pruning path, up to the selected size.
+    def importance(self) -> Any:
+        """Rank the columns, in a DataFrame, by their part in the pruning path up to this size.
 
         `n_subsets` counts the subsets that use a column. `gcv` and `rss` add up the improvement
         that each of those subsets made on the one before, on a square-root scale whose largest
@@ -152,37 +129,47 @@ class Model:
         column...
         temp           11  100.0  100.0
         """
-        return importance(self)
+        return importance(self.schema, self.forward, self.backward, len(self.terms))
 
-    def summary(self) -> summary.Summary:
-        """Return what `print(model)` shows, with the terms and their coefficients."""
-        return summary.Summary(f"{summary.coefficients(self)}\n\n{self}")
+    def _overview(self) -> list[str]:
+        used, counts = self.used_columns, Counter(term.degree for term in self.terms)
+        degrees = [f"{counts[d]} of degree {d}" for d in sorted(counts) if d]
+        scores = {"GCV": self.gcv, "RSS": self.rss, "GCV R2": self.gcv_r2, "R2": self.r2}
+        if self.fits:
+            explained = 1 - self.deviance / self.fits[1].deviance if len(self.terms) > 1 else 0.0
+            scores = {"Deviance": self.deviance, "Share explained": explained}
+            scores |= {"Ridge": self.fits[len(self.terms)].ridge, "Least-squares GCV": self.gcv}
+        return [
+            f"Selected {len(self.terms)} of {len(self.forward.terms)} terms, and {len(used)} of "
+            f"{len(self.columns)} columns",
+            f"Columns used: {', '.join(used) or 'none'}",
+            f"The forward pass stopped because {self.forward.stop_reason}",
+            f"Terms: {', '.join(['the intercept', *degrees])}",
+            "   ".join(f"{name} {score:.7g}" for name, score in scores.items()),
+        ]
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to a JSON file for `marslite.load`, which has an example.
+    def _record(self) -> dict[str, Any]:
+        return records.model_record(vars(self))
 
-        The file holds no training rows, though its knots, ranges and levels are values from them.
-        If saving fails, a file that was there already stays whole.
-        """
-        storage.write(self, path)
-
-    def __repr__(self) -> str:
-        return summary.overview(self)
-
-    def _repr_html_(self) -> str:
-        return display.model_html(self)
+    @classmethod
+    def _from_record(cls, record: dict[str, Any], schema: Schema) -> "Model":
+        return cls(schema, **records.read_model(record, schema.names))
 
 
 def fit(
     X: Any,
     y: Any,
     *,
+    family: str = "gaussian",
+    names: Iterable[str] | None = None,
     degree: int = 1,
     max_terms: int | None = None,
     penalty: float | None = None,
     min_gain: float | None = None,
     min_span: int | None = None,
     end_span: int | None = None,
+    max_share: float | None = None,
+    ridge: float | None = None,
     weights: Any = None,
     linear: Iterable[str | int] = (),
     allowed: Callable[[tuple[str, ...]], bool] | None = None,
@@ -196,22 +183,38 @@ def fit(
     ----------
     X : DataFrame, dict of columns, or 1-D or 2-D array
         The inputs. An array's columns are named x0, x1, and so on. A text or categorical column
-        becomes an indicator for each level.
+        becomes an indicator for each level. A column with gaps gets an indicator for them, such as
+        [age missing], and in its own terms a missing number counts as the column's median.
     y : Series, list or array
-        The response: a number for each row.
+        The response: a value for each row, with no gaps.
+    family : str
+        "binomial" predicts the probability of yes. Then y is 0 or 1, or two labels, of which yes is
+        the later in alphabetical order, or in an ordered categorical's own. "poisson" predicts a
+        mean count. Least squares still chooses the terms, and their coefficients are then fitted
+        on the log-odds or log scale.
+    names : list of str
+        Names for the columns of an array.
     degree : int
         The most factors in one term. At 1 the model is additive; at 2 pairs of columns interact.
     max_terms : int
         Where the forward pass stops. The intercept counts one and every step two, even a step
-        that adds a single term. The default is min(200, max(20, 2p)) + 1 for p columns.
+        that adds a single term. The default is min(200, max(20, 2p)) + 1 for p columns,
+        and gives way while the steps gain clearly.
     penalty : float
-        What GCV charges for a knot. The default is 2 at degree 1, and otherwise 3.
+        What GCV charges for a knot. The default is 2 at degree 1, and otherwise 3. It grows
+        past ten columns, since a wider search finds more by luck.
     min_gain : float
         The forward pass stops when steps explain less than this share of the variation in y and
         could be noise. The default is 0.001; at 0 it runs to `max_terms`.
     min_span, end_span : int
         The number of rows between candidate knots, and the number at each end of a column that get
         no knot. The defaults are Friedman's formulas.
+    max_share : float
+        A product in which one row holds more than this share of the sum of squares must earn its
+        place without that row. The default is 0.15; 1 lets any product in, as R's earth does.
+    ridge : float
+        For "binomial" and "poisson", the penalty on the squared coefficients of the standardised
+        terms. By default it is chosen from the data.
     weights : Series, list or array
         How much each row counts in least squares. Only their ratios matter, and a row of weight
         zero is dropped. They are not repeat counts: knots and GCV still go by the number of rows.
@@ -235,51 +238,17 @@ def fit(
     >>> len(model.terms), round(model.gcv, 5)
     (12, 14.61004)
     """
-    settings = Settings(degree, max_terms, penalty, min_gain, min_span, end_span, prune, textbook)
-    if trace not in (True, False):
-        raise TypeError(f"trace must be True or False, not {trace!r}.")
-    data = training_data(X, y, weights)
-    schema, (n, p) = data.schema, data.X.shape
-    straight = linear_names(schema, linear)
-    no_knots = linear_by_number(schema, straight)
-    check_limits(data.X, data.y, schema.names, settings, no_knots)
-    forward = forward_pass(
-        data.X,
-        data.y,
-        weights=data.weights,
-        names=schema.names,
-        linear=no_knots,
-        allowed=allowed_by_number(schema, allowed),
-        on_step=summary.tracer() if trace else lambda step: None,
-        **vars(settings),
+    if y is None:
+        raise TypeError("y must hold the response, a value for each row of X, but is None.")
+    settings = Settings(
+        degree, max_terms, penalty, min_gain, min_span, end_span, prune, textbook, max_share
     )
-    R = forward.triangle
-    backward = backward_pass(
-        R[:, :-1], R[:, -1], n_rows=n, penalty=settings.knot_penalty(p), textbook=textbook
-    )
-    size = backward.best_size(forward.max_terms) if prune else len(forward.terms)
-    terms, coef = _select(forward, backward, size)
-    restricted, weighted = allowed is not None, data.weights is not None
-    return Model(
-        terms, coef, forward, backward, schema, settings, straight, restricted, weighted, n
+    sample = read_sample(X, y, weights, names=names, family=family)
+    return fit_sample(
+        sample, linear=linear, allowed=allowed, ridge=ridge, trace=trace, **vars(settings)
     )
 
 
-def load(path: str | os.PathLike[str]) -> Model:
-    """Read a model that `Model.save` wrote. A damaged or edited file raises a ValueError.
-
-    Examples
-    --------
-    >>> from tempfile import TemporaryDirectory
-    >>> with TemporaryDirectory() as folder:
-    ...     fit({"x": range(9)}, [3, 2, 1, 0, 1, 2, 3, 4, 5]).save(f"{folder}/model.json")
-    ...     model = load(f"{folder}/model.json")
-    >>> model.predict({"x": [10]}).round(6)
-    array([7.])
-    """
-    return Model(**storage.read(path))
-
-
-def _select(forward: Forward, backward: Backward, size: int) -> tuple[tuple[Term, ...], Array]:
-    subset = backward.subsets[size - 1]
-    return tuple(forward.terms[i] for i in subset), least_squares(forward.triangle, subset)[0]
+def fit_sample(sample: Sample, **options: Any) -> Model:
+    """Run `fit` on rows that are read already. `fitting.fit_fields` lists the options."""
+    return Model(sample.schema, **fit_fields(sample, **options))

@@ -63,7 +63,7 @@ def test_make_friedman_names_a_bad_setting(bad):
 def test_arrays_and_frames_hold_what_the_file_does(name):
     load = getattr(datasets, f"load_{name}")
     (X, y), (cells, response) = load(), load(as_frame=False)
-    file = pd.read_csv(files(datasets) / f"{name}.csv", float_precision="round_trip")
+    file = pd.read_csv(files(datasets) / f"{name}.csv")
     pd.testing.assert_frame_equal(X, file.drop(columns=y.name))
     pd.testing.assert_series_equal(y, file[y.name])
     assert datasets.column_names(name) == list(X.columns)

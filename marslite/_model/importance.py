@@ -1,32 +1,31 @@
 """Rank a model's columns by their part in the pruning path."""
 
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from marslite._data.schema import Schema
+from marslite.backward import Backward
 from marslite.basis import Array
-
-if TYPE_CHECKING:
-    from marslite.model import Model
+from marslite.forward import Forward
 
 
-def importance(model: "Model") -> pd.DataFrame:
+def importance(schema: Schema, forward: Forward, path: Backward, size: int) -> Any:
     """Credit each column for every subset that uses it. See `Model.importance`."""
-    size, path = len(model.terms), model.backward
+    import pandas as pd  # only here, so that a fit needs NumPy alone
+
     # uses[k, c]: does the subset of k + 2 terms use column c?
-    uses = np.zeros((size - 1, len(model.columns)), dtype=int)
+    uses = np.zeros((size - 1, len(schema.columns)), dtype=int)
     for k, subset in enumerate(path.subsets[1:size]):
-        encoded = [j for i in subset for j in model.forward.terms[i].columns]
-        uses[k, [model.schema.sources[j] for j in encoded]] = 1
+        uses[k, [schema.sources[j] for i in subset for j in forward.terms[i].columns]] = 1
     table = pd.DataFrame(
         {
             "n_subsets": uses.sum(axis=0),
             "gcv": _credit(uses, path.gcv[:size]),
             "rss": _credit(uses, path.rss[:size]),
         },
-        index=pd.Index(model.columns, name="column"),
+        index=pd.Index(schema.labels, name="column"),
     )
     return table.sort_values(["n_subsets", "gcv"], ascending=False)
 

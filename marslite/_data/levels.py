@@ -19,11 +19,12 @@ def order_levels(
     """Order the levels by falling count, then by mean y, then by the rest of their rows.
 
     The `categorical` columns of `values` hold level numbers 0, 1, .. For each such column, the
-    result lists those numbers in their new order.
+    result lists those numbers in their new order. NaN is a gap.
     """
     weights = np.ones(len(y)) if weights is None else weights
     unit_y = (y - y.min()) / (np.ptp(y) or 1)
-    codes = {j: values[:, j].astype(np.intp) for j in categorical}
+    counts = {j: int(np.nanmax(values[:, j])) + 1 for j in categorical}
+    codes = {j: np.nan_to_num(values[:, j], nan=counts[j]).astype(np.intp) for j in categorical}
     ranks = {}
     for j, code in codes.items():
         means = np.bincount(code, weights * unit_y) / np.bincount(code, weights)
@@ -34,6 +35,7 @@ def order_levels(
         rows = np.flatnonzero((np.bincount(ranks[j])[ranks[j]] > 1)[code])  # of tied levels
         # Describe those rows without any level's name, and compare the sorted descriptions.
         described = np.column_stack([y[rows], weights[rows], values[rows]])
+        described[np.isnan(described)] = np.inf
         for k in categorical:
             described[:, 2 + k] = ranks[k][codes[k][rows]]
         row_ranks = _rank(described)
@@ -42,7 +44,7 @@ def order_levels(
         keys = [(rank, profiles[level].tolist()) for level, rank in enumerate(ranks[j])]
         orders[j] = np.array(sorted(range(len(keys)), key=keys.__getitem__))
         ranks[j] = np.argsort(orders[j])  # settled, so it can break the later columns' ties
-    return orders
+    return {j: order[order < counts[j]] for j, order in orders.items()}  # a gap is no level
 
 
 def _rank(rows: NDArray[np.float64]) -> NDArray[np.intp]:

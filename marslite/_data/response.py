@@ -1,0 +1,129 @@
+"""Read what stands beside the table: the response and the weights."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marslite._data.cells import Cells, Codes, check_spelling
+from marslite._data.labels import meaning
+from marslite._data.tables import listing
+from marslite._model.families import BINOMIAL, GAUSSIAN, Family
+from marslite.basis import Array
+
+MAX_CLASSES = 100  # each costs a MARS fit, and a y with more is probably a measurement or an id
+
+_IF_CLASSES = (
+    'To predict one of two classes, pass family="binomial", and for more use '
+    "marslite.estimators.MARSClassifier. If it is meant as numbers, use pandas.to_numeric."
+)
+
+
+@dataclass(frozen=True)
+class Response:
+    """What a model predicts.
+
+    Attributes
+    ----------
+    family : Family
+        The kind of response.
+    name : str
+        The label that y came with.
+    classes : tuple of str
+        The labels that stand for no and for yes, if a yes-or-no y was not 0 and 1.
+    spread : float
+        The size of a change in the sum of the terms that matters: y's standard deviation, or 1 on
+        a log scale. It decides how many digits of a coefficient are printed.
+    """
+
+    family: Family = GAUSSIAN
+    name: str = "y"
+    classes: tuple[str, ...] = ()
+    spread: float = 1.0
+
+    def read(self, cells: Cells) -> Array:
+        """Return y as numbers, with NaN at a gap."""
+        if self.classes:
+            codes, levels = cells.levels()
+            known = {meaning(label): float(k) for k, label in enumerate(self.classes)}
+            known |= {0.0: 0.0, 1.0: 1.0} if all(isinstance(k, str) for k in known) else {}
+            if strangers := [level for level in levels if meaning(level) not in known]:
+                raise ValueError(
+                    f"{cells.title} has {listing(strangers)}, but the model's classes are "
+                    f"{listing(self.classes)}. Correct those rows."
+                )
+            return np.array([*(known[meaning(level)] for level in levels), np.nan])[codes]
+        if cells.declared and self.family is not BINOMIAL:
+            raise ValueError(f"{cells.title} holds categories. {_IF_CLASSES}")
+        y = cells.numbers(_IF_CLASSES)
+        self.family.check(y)
+        return y
+
+
+def spread_of(y: Array, family: Family) -> float:
+    """Return `Response.spread`. Dividing by the range first keeps the squares from overflowing."""
+    size = float(np.ptp(y)) if family is GAUSSIAN else 0.0
+    return size * float(np.std(y / size)) if size else 1.0
+
+
+def find_classes(cells: Cells) -> tuple[str, ...]:
+    """Return the labels (no, yes) of a yes-or-no y, or () if it is numbers from 0 to 1."""
+    values = cells.distinct()[1]
+    if all(isinstance(v, int | float | np.number | np.bool_) and 0 <= v <= 1 for v in values):
+        return ()
+    levels = cells.levels()[1]
+    check_spelling(levels, cells.title)
+    if len(levels) != 2:
+        raise ValueError(
+            f'family="binomial" needs two classes, but {cells.title} has {len(levels)}: '
+            f"{listing(levels)}. For more than two, use marslite.estimators.MARSClassifier."
+        )
+    return tuple(levels)
+
+
+def read_classes(cells: Cells) -> tuple[NDArray[Any], Codes]:
+    """Check a classifier's labels. Return the sorted classes, and each row's position in them."""
+    codes, found = cells.distinct()
+    refuse_gaps(codes < 0, cells.title)
+    labels = [value.item() if isinstance(value, np.generic) else value for value in found]
+    text = [label for label in labels if isinstance(label, str)]
+    if 0 < len(text) < len(labels):
+        raise ValueError(f"y mixes text with other labels: {listing(labels)}. Use y.astype(str).")
+    if fractions := [v for v in labels if isinstance(v, float) and not v.is_integer()]:
+        raise ValueError(
+            f"y looks continuous, with values such as {fractions[0]}. To predict numbers, use "
+            "MARSRegressor. If the values are classes, use y.astype(str)."
+        )
+    if len(labels) < 2:
+        raise ValueError(f"y has only one class, {labels[0]!r}. A classifier needs two or more.")
+    if len(labels) > MAX_CLASSES:
+        raise ValueError(
+            f"y has {len(labels)} classes, and the limit is {MAX_CLASSES}. "
+            "Group the rare ones or, to predict numbers, use MARSRegressor."
+        )
+    if not cells.declared:
+        check_spelling(text, "y")
+    classes, positions = np.unique(np.array(labels, object if text else None), return_inverse=True)
+    return classes, positions[codes]
+
+
+def read_weights(cells: Cells) -> Array:
+    """Return the weights as shares of the largest, so that their mean cannot overflow."""
+    weights = cells.numbers("Convert them with pandas.to_numeric.")
+    refuse_gaps(np.isnan(weights), "weights")
+    if (weights < 0).any():
+        raise ValueError(f"weights must not be negative, but one is {weights.min():g}.")
+    if not weights.any():
+        raise ValueError("weights are all zero. Give at least one row a positive weight.")
+    return weights / float(weights.max())
+
+
+def refuse_gaps(gaps: NDArray[np.bool_], title: str, index: Any = None) -> None:
+    """Refuse missing values where, unlike in X, there is nothing to learn from them."""
+    if gaps.any():
+        row = gaps.argmax() if index is None else index[gaps.argmax()]
+        raise ValueError(
+            f"{title} has missing values (NaN or blank): {gaps.sum()}, the first in row {row}. "
+            "Drop those rows, as with table.dropna(subset=[name])."
+        )

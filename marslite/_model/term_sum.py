@@ -1,0 +1,136 @@
+"""A sum of terms: all that predicting, printing, drawing and exporting need of a model."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from marslite._data.schema import Column, Schema
+from marslite._model import file, printing
+from marslite._model.families import GAUSSIAN, Family
+from marslite.basis import Array, Term
+
+CHUNK = 16_384  # rows handled at a time: few enough to stay in the processor's cache
+
+
+def by_chunks(function: Callable[[Array], Array], X: Array) -> Array:
+    """Apply a function to a few rows at a time, and join the results."""
+    return np.concatenate([function(X[i : i + CHUNK]) for i in range(0, len(X) or 1, CHUNK)])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TermSum:
+    """What a `Model` and an average of models have in common. The intercept is the first term."""
+
+    schema: Schema
+    terms: tuple[Term, ...]
+    coef: Array
+
+    KIND: ClassVar[str]  # what the saved file calls it
+
+    def __post_init__(self) -> None:
+        self.coef.flags.writeable = False
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()  # pickling and copying make the arrays writeable again
+
+    @property
+    def family(self) -> Family:
+        """The kind of response. Its `name` is "gaussian", "binomial" or "poisson"."""
+        return self.schema.response.family
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The names of the training columns."""
+        return self.schema.labels
+
+    @cached_property
+    def used_columns(self) -> tuple[str, ...]:
+        """The names of the columns that the terms use, in training order."""
+        used = {name for term in self.terms for name in self.term_columns(term)}
+        return tuple(name for name in self.columns if name in used)
+
+    def term_columns(self, term: Term) -> tuple[str, ...]:
+        """Return the names of a term's columns, in training order. A category counts as one."""
+        return tuple(self.columns[j] for j in sorted(self.schema.sources[k] for k in term.columns))
+
+    def predict(self, X: Any, scale: str = "response") -> Array:
+        """Return a prediction for each row of X: a number, a probability or a mean count.
+
+        Columns with names are matched by name, and only `used_columns` are read. A new level gets
+        the average over the training levels, and a gap in a column that had none gets its median,
+        each with a warning. `scale="link"` gives the sum of the terms: log odds, or a log count.
+
+        Examples
+        --------
+        >>> from marslite import fit
+        >>> model = fit({"x": range(9)}, [3, 2, 1, 0, 1, 2, 3, 4, 5])
+        >>> model.predict({"x": [0.5, 10]}).round(6)
+        array([2.5, 7. ])
+        """
+        values = self.schema.read(X, self.used_columns)
+        return by_chunks(lambda rows: self.evaluate(self.schema.expand(rows), scale), values)
+
+    def evaluate(self, encoded: Array, scale: str = "response") -> Array:
+        """Return `predict` for rows that `schema.encode` has read already."""
+        if scale not in ("response", "link"):
+            raise ValueError(f'scale must be "response" or "link", not {scale!r}.')
+        total = by_chunks(self._add_terms, encoded)
+        return total if scale == "link" else self.family.mean(total)
+
+    def _add_terms(self, encoded: Array) -> Array:
+        total = np.zeros(len(encoded))
+        for coef, term in zip(self.coef, self.terms, strict=True):
+            total += coef * term(encoded)
+        return total
+
+    def summary(self) -> printing.Summary:
+        """Return what `print(model)` shows, with the terms and their coefficients."""
+        table = printing.coefficient_table(self.schema, self.terms, self.coef)
+        return printing.Summary(f"{table}\n\n{self}")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to a JSON file for `marslite.load`, which has an example.
+
+        The file holds no training rows, though its knots, ranges and levels are values from them.
+        If saving fails, a file that was there already stays whole.
+        """
+        file.save(self, path)
+
+    def _overview(self) -> list[str]:
+        """Return its own lines of `print(model)`. The last has scores, three spaces apart."""
+        raise NotImplementedError
+
+    def _lines(self) -> list[str]:
+        *lines, scores = self._overview()
+        if gaps := [self._gap_note(column) for column in self.schema.columns if column.gaps]:
+            lines.append(f"Columns with gaps: {', '.join(gaps)}")
+        if self.family is not GAUSSIAN:
+            lines.append(f"The terms add up to {printing.scale_note(self.schema.response)}")
+        return [*lines, scores]
+
+    def _gap_note(self, column: Column) -> str:
+        filled = column.name in self.used_columns and not column.levels
+        return f"{column.name} ({column.gaps}{f', read as {column.typical:.15g}' * filled})"
+
+    def __repr__(self) -> str:
+        return "\n".join(self._lines())
+
+    def _repr_html_(self) -> str:
+        return printing.html(self._lines(), self.schema, self.terms, self.coef)
+
+
+def as_model(thing: Any) -> TermSum:
+    """Return a model or an average as it is, and the model inside a fitted estimator."""
+    model = thing if isinstance(thing, TermSum) else getattr(thing, "model_", None)
+    if not isinstance(model, TermSum):
+        raise TypeError(
+            f"This {type(thing).__name__} is not a model. Pass what fit or fit_average returned, "
+            "or a fitted estimator (from a Pipeline, its last step). A classifier of three or more "
+            'classes has no single model: use fit(X, y == label, family="binomial") for one class.'
+        )
+    return model
