@@ -1,6 +1,8 @@
 import ast
+import re
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 from decimal import Decimal
 
@@ -56,11 +58,12 @@ def test_python_predicts_to_the_last_bit(options):
     assert_agrees(marslite.fit(X, y, **options), pd.concat([X, X * -1.7, X * 3.1]))
 
 
-def test_python_takes_any_name_and_imports_nothing(awkward):
+def test_python_takes_any_name_and_imports_only_python(awkward):
     assert_agrees(*awkward)
     source = to_python(awkward[0])
     assert source.isascii()
-    assert not any(isinstance(n, ast.Import | ast.ImportFrom) for n in ast.walk(ast.parse(source)))
+    imports = [n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Import | ast.ImportFrom)]
+    assert {alias.name for node in imports for alias in node.names} <= sys.stdlib_module_names
 
 
 def test_python_takes_labels_that_are_numbers():
@@ -95,22 +98,67 @@ def test_python_reads_cells_as_predict_does(mixed, x, g):
     [
         ({"g": 1}, "needs one column 'x', but has 0"),
         (pd.Series([1, 2, 1], ["x", "x", "g"]), "needs one column 'x', but has 2"),
-        ({"x": 1, "g": "new"}, "'g' has a level not seen in training: 'new'"),
-        ({"x": 1, "g": " "}, "'g' has a level not seen"),
-        *(
-            ({"x": 1, "g": 1, name: value}, f"'{name}' has a missing value")
-            for name in "xg"
-            for value in (None, np.nan, np.float32("nan"), pd.NA, pd.NaT, np.ma.masked)
-        ),
+        ({"x": 1, "g": "NONE"}, "'NONE' where training had 'None'"),
         *(
             ({"x": value, "g": 1}, "'x' must be a finite number")
-            for value in (-np.inf, "3", "", np.str_("3"), [1], 1j, np.timedelta64(1, "ns"))
+            for value in (-np.inf, "3", np.str_("3"), [1], 1j, np.timedelta64(1, "ns"))
         ),
     ],
 )
 def test_python_refuses_a_bad_row(mixed, row, message):
     with pytest.raises(ValueError, match=message):
         compiled(mixed)(row)
+
+
+@pytest.mark.parametrize("name", ["x", "g"])
+@pytest.mark.parametrize("gap", [None, " ", np.nan, np.float32("nan"), pd.NA, pd.NaT, np.ma.masked])
+def test_python_fills_a_new_gap_as_predict_does(mixed, name, gap):
+    row = {"x": 1, "g": 1, name: gap}
+    with pytest.warns(UserWarning, match=f"'{name}' has missing values") as caught:
+        assert compiled(mixed)(row) == mixed.predict(row)[0]
+    assert len(caught) == 2
+
+
+def test_python_averages_over_a_new_level_as_predict_does(mixed):
+    row = {"x": 1, "g": "new"}
+    with pytest.warns(UserWarning, match="not seen in training: 'new'") as caught:
+        assert compiled(mixed)(row) == mixed.predict(row)[0]
+    assert len(caught) == 2
+
+
+def offset_tables():
+    rng = np.random.default_rng(0)
+    day, u = np.linspace(0, 10, 300), rng.random(300)
+    wave, start = np.sin(day) + 0.05 * rng.normal(size=300), 1e6 * rng.random(300)
+    yield {"t": 2024 + day / 365}, wave
+    yield {"t": 1.7e9 + day / 7}, wave
+    yield {"t": day * 1e-9, "u": 3e4 * u}, wave * (1 + u)
+    yield {"t": day}, 1e9 / 3 + wave
+    yield {"t": start, "u": start + day}, 20 / 3 * day + wave
+
+
+def from_latex(latex):
+    source = latex.removeprefix("\\begin{aligned}").removesuffix("\\end{aligned}").split("&", 1)[1]
+    source = re.sub(r" \\times 10\^\{(.*?)\}", r"e\1", re.sub(r"\\text\{(.*?)\}", r"\1", source))
+    return source.replace(r"\,", "*").replace("\\\\\n&", "")
+
+
+def printed_forms(model):
+    yield to_text(model).removeprefix("y = ")
+    yield from_latex(to_latex(model))
+    rows = model.summary().split("\n\n")[0].splitlines()[1:]
+    yield " + ".join(" * ".join(row.split()) for row in rows)
+    cells = re.findall(r"<td[^>]*>(.*?)</td>", model._repr_html_().replace("<wbr>", ""))
+    yield " + ".join(f"{term} * {coef}" for term, coef in zip(cells[::2], cells[1::2], strict=True))
+
+
+@pytest.mark.parametrize(("X", "y"), list(offset_tables()))
+def test_every_printed_form_gives_the_predictions(X, y):
+    model = marslite.fit(X, y, degree=2, min_gain=0)
+    assert model.r2 > 0.9
+    for formula in printed_forms(model):
+        values = eval(f"({formula})", {"h": marslite.basis.hinge, "intercept": 1, **X})
+        assert abs(values - model.predict(X)).max() < 1e-3 * y.std()
 
 
 def test_text_is_a_formula_for_the_model():

@@ -1,6 +1,7 @@
 """A column is read as numbers or as categories, or refused with its name and the cause."""
 
 import datetime
+import itertools
 from decimal import Decimal
 from fractions import Fraction
 
@@ -8,11 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from marslite.inputs import training_data
+from marslite._data.sample import read_sample
 
 
 def read(cells):
-    return training_data({"c": cells}, np.arange(len(cells)))
+    return read_sample({"c": cells}, np.arange(len(cells)))
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,15 @@ def test_numbers_of_any_type(cells):
     [
         ["1st", "2nd", "3rd"],
         ["A1", "A2", "B1"],
+        ["1Fam", "Duplex", "Twnhs"],
+        ["2WD", "4WD", "AWD"],
+        ["placebo", "10 mg", "20 mg"],
+        ["$0-$25k", "$25k-$50k", "$50k+"],
+        ["0", "1", "2", "3+"],
+        ["2", "4", "more"],
+        ["2024-03", "2024-04"],
+        [f"{hour}:00" for hour in range(24)],
+        [f"town {k}" for k in range(200)],
         ["<18", "18-25", "65+"],
         ["<1l", "1-1.5l", "1.5-2l", ">2l"],
         ["2-door", "4-door"],
@@ -60,23 +70,13 @@ def test_ordinary_labels_are_categories(labels):
 
 @pytest.mark.parametrize(
     "template",
-    ["{}", "{},5", "{},200.50", "{} 200", "{}%", "${}", "-€{}", "USD {}", "{} kg", "{}kg", "<{}"],
+    ["{}", "{},5", "{},200.50", "{} 200", "{}%", "${}", "-€{}", "{} kg", "<{}", "2024-03-{:02}"],
 )
-def test_numbers_as_text_are_refused_unless_declared_categories(template):
-    cells = [template.format(k) for k in (1, 2, 1, 2)]
-    with pytest.raises(ValueError, match=r"'c' holds numbers stored as text.*to_numeric") as error:
+def test_many_numbers_as_text_are_refused_unless_declared_categories(template):
+    cells = [template.format(k) for k in range(1, 31)] * 3
+    with pytest.raises(ValueError, match=r"'c' .* stored as text.*to_numeric"):
         read(cells)
-    assert repr(cells[0]) in str(error.value)
-    assert read(pd.Categorical(cells)).schema.columns[0].levels == tuple(cells[:2])
-
-
-@pytest.mark.parametrize(
-    "date",
-    ["2024-03-01", "1/3/24", "01.03.2024", "2024-03", "14:30", "1 Mar 2024", "Fri, March 1, 2024"],
-)
-def test_dates_as_text_are_refused(date):
-    with pytest.raises(ValueError, match=f"'c' holds dates.*{date}.*to_datetime"):
-        read([date] * 3)
+    assert len(read(pd.Categorical(cells)).schema.columns[0].levels) == 30
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,9 @@ def test_dates_as_text_are_refused(date):
         (pd.Series([-(2**53) - 1, 5], dtype="Int64"), ValueError, "lose digits"),
         ([10**400, 5], ValueError, "lose digits"),
         ([f"id{k}" for k in range(20)], ValueError, "20 different values.*'id0'.*identifier"),
-        ([f"town{k}" for k in range(200)] * 9, ValueError, "200 different values"),
+        (["1", "2", "?"] * 9, ValueError, r"numbers stored as text.*'\?'"),
+        (["1.5", "2.5", "unknown"] * 9, ValueError, "numbers stored as text.*'unknown'"),
+        ([1, np.inf], ValueError, "infinite"),
         (["Male", "male", "female"], ValueError, "'Male' and 'male'"),
         (["loam", "loam.", "clay"], ValueError, "'loam' and 'loam.'.*punctuation"),
         (["loam", '"loam"', "clay"], ValueError, "differ only"),
@@ -123,8 +125,8 @@ def test_other_cells_are_refused(cells, error, message):
     ],
 )
 def test_blank_cells_are_missing(cells):
-    with pytest.raises(ValueError, match=r"missing values.*2 in 'c'; first in row 1"):
-        read(cells)
+    sample = read(cells)
+    assert (sample.schema.names[-1], sample.X[:, -1].tolist()) == ("[c missing]", [0, 1, 1])
 
 
 @pytest.mark.parametrize(
@@ -139,7 +141,7 @@ def test_blank_cells_are_missing(cells):
 )
 def test_a_number_too_large_for_a_float_is_refused_in_any_container(X):
     with pytest.raises(ValueError, match="lose digits"):
-        training_data(X, [1, 2])
+        read_sample(X, [1, 2])
 
 
 def test_large_numbers_that_lose_nothing_are_kept():
@@ -159,8 +161,27 @@ def test_declared_codes_match_in_any_type_and_unused_levels_are_dropped():
     assert schema.names == ("[c=2]", "[c=1]")
     for one in (1, 1.0, "1", np.float32(1), pd.Categorical([1.0], categories=[9.0, 1.0])):
         assert schema.encode({"c": one}).tolist() == [[0, 1]]
-    with pytest.raises(ValueError, match=r"'c' has levels not seen in training: '3'"):
-        schema.encode({"c": [1, 3]})
+    with pytest.warns(UserWarning, match=r"'c' has levels not seen in training: '3'"):
+        assert schema.encode({"c": 3}).tolist() == [[2 / 3, 1 / 3]]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("levels", "dtypes"),
+    [([0.1, 0.123456789], ["float32", "float64"]), ([0, 1], ["bool", "int8", "float32"])],
+)
+def test_a_level_is_the_same_in_any_numeric_dtype(levels, dtypes):
+    for trained, asked in itertools.product(dtypes, repeat=2):
+        schema = read(pd.Categorical(np.array(levels, trained))).schema
+        assert schema.encode(np.array(levels, asked)).tolist() == [[1, 0], [0, 1]]
+
+
+def test_levels_are_shown_in_their_own_order():
+    sizes = pd.Categorical(["L", "S", "M", "M"], categories=["S", "M", "L", "XL"], ordered=True)
+    assert read(sizes).schema.columns[0].shown == ("S", "M", "L")
+    assert read(list(sizes)).schema.columns[0].shown == ("L", "M", "S")
+    assert read(pd.Categorical([10, 2, 2, 1])).schema.columns[0].shown == ("1", "2", "10")
+    np.testing.assert_array_equal(read(sizes).X, read(list(sizes)).X)
 
 
 def test_a_numeric_column_stays_numeric_at_prediction():

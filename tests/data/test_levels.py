@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from marslite.inputs import training_data
+from marslite._data.sample import read_sample
 
 
 def levels(cells, y, weights=None):
-    return training_data(list(cells), y, weights).schema.columns[0].levels
+    return read_sample(list(cells), y, weights).schema.columns[0].levels
 
 
 def test_levels_go_by_falling_count_then_by_weighted_mean():
@@ -25,7 +25,7 @@ def test_ties_survive_respelling_shuffling_and_a_change_of_units(seed):
 
     def encoded(rows, y):
         g, h = (rng.permutation(list("pqrs"))[code] for code in codes)
-        return training_data(pd.DataFrame({"g": g, "h": h, "x": x}).iloc[rows], y[rows]).X
+        return read_sample(pd.DataFrame({"g": g, "h": h, "x": x}).iloc[rows], y[rows]).X
 
     rows = rng.permutation(16)
     np.testing.assert_array_equal(encoded(rows, 7 * y + 100), encoded(np.arange(16), y)[rows])
