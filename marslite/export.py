@@ -167,7 +167,9 @@ def to_python(model: Any) -> str:
         product = f"({product})" if term.degree > 1 else product  # rounds as Model.predict does
         body.append(f"z {'-' if coef < 0 else '+'}= {abs(coef)!r} * {product}")
     body.append(f"return {'z' if model.family is GAUSSIAN else _MEANS[model.family.name][2]}\n")
-    about = f"the {model.family.response_scale} of a MARS model for one row: a dict of column values"
+    about = (
+        f"the {model.family.response_scale} of a MARS model for one row: a dict of column values"
+    )
     source = textwrap.indent("\n".join([f'"""Return {about}."""', *body]), "    ")
     return Summary(f"def predict(row):\n{source}")
 

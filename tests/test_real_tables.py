@@ -18,7 +18,9 @@ def houses(n=600, seed=0):
     X["pool"] = rng.choice(["good", "fair", None], n)
     X["idle"], X["street"] = 1.0, "paved"
     X.loc[rng.random(n) < 0.25, "garage"] = np.nan
-    truth = X.area / 50 + (X.garage / 10).fillna(-1) + X.town.map({"Ash": 0, "Elm Park": 1, "Oak": 3})
+    truth = (
+        X.area / 50 + (X.garage / 10).fillna(-1) + X.town.map({"Ash": 0, "Elm Park": 1, "Oak": 3})
+    )
     truth = truth - 2 * X.pool.isna()
     return X, (truth + 0.1 * rng.normal(size=n)).rename("price"), truth
 

@@ -7,7 +7,6 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
-from importlib import import_module
 from numbers import Number
 from typing import Any
 
@@ -23,7 +22,9 @@ _PLAIN = (np.ndarray, np.generic, Sequence, Set, Number, os.PathLike, type(None)
 
 def _frames() -> Any:
     """Import pandas and narwhals only when the data is neither Python's own nor NumPy's."""
-    return import_module("marslite._data.frames")
+    from marslite._data import frames
+
+    return frames
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,10 @@ READERS = [read_sample, lambda *data: read_rows(MODEL, *data, columns=MODEL.colu
 
 def test_the_schema_describes_the_columns():
     data = read_sample(X, Y)
-    assert data.schema.columns == (Column("a", (), 1, 3, typical=2), Column("g", ("v", "u"), shown=("u", "v"), shares=(2 / 3, 1 / 3)))
+    assert data.schema.columns == (
+        Column("a", (), 1, 3, typical=2),
+        Column("g", ("v", "u"), shown=("u", "v"), shares=(2 / 3, 1 / 3)),
+    )
     assert data.schema.names == ("a", "[g=v]", "[g=u]")
     assert data.schema.sources == (0, 1, 1)
     assert data.X.tolist() == [[1, 0, 1], [2, 1, 0], [3, 1, 0]]

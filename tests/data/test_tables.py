@@ -101,7 +101,9 @@ def test_bare_inputs_go_by_position():
 MIXED = {"n": [1, None, 3, 3], "g": ["u", "v", None, "v"], "yes": [True, None, False, True]}
 
 
-@pytest.mark.parametrize("hold", [pl.DataFrame, pa.table, lambda d: pd.DataFrame(d).convert_dtypes()])
+@pytest.mark.parametrize(
+    "hold", [pl.DataFrame, pa.table, lambda d: pd.DataFrame(d).convert_dtypes()]
+)
 def test_other_libraries_nulls_and_text_read_as_pythons_do(hold):
     ours, theirs = read_sample(MIXED, [1, 2, 3, 5]), read_sample(hold(MIXED), [1, 2, 3, 5])
     assert theirs.schema == ours.schema
