@@ -25,7 +25,7 @@ class Model(TermSum):
 
     - use it: `model.predict(X)`, and `marslite.extrapolation.outside_range(model, X)`
     - read it: `model.summary()`, `model.importance()` and `marslite.explain`
-    - draw and check it: `marslite.plots.slices(model, X)`, `marslite.plots.diagnostics(model, X, y)`
+    - draw it: `marslite.plots.slices(model, X)`, `marslite.plots.diagnostics(model, X, y)`
     - change its size: `model.resize(n_terms)`, or choose one with `marslite.selection.select_size`
     - keep it: `model.save(path)` and `marslite.load(path)`, or write it out with `marslite.export`
 
@@ -63,7 +63,8 @@ class Model(TermSum):
     KIND = "model"
 
     def __post_init__(self) -> None:
-        for array in (self.coef, self.forward.triangle, self.backward.rss, self.backward.gcv):
+        super().__post_init__()
+        for array in (self.forward.triangle, self.backward.rss, self.backward.gcv):
             array.flags.writeable = False
 
     @property

@@ -28,7 +28,7 @@ The fields of a model are::
                              rounded in print. The first, [], is the intercept
                 steps        [{parent, column, knot, terms, gain, rss}]; parent and terms are
                              positions in forward.terms, and knot is null for a linear factor
-                stop_reason, tss, max_terms
+                stop_reason, tss, max_terms, n_lines
                 triangle     the m + 1 rows of R in [grown terms, y] = QR
     backward    subsets      for each size from 1 to m, positions in forward.terms
                 rss, gcv     for each size; an infinite GCV is null

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import narwhals as nw
+import narwhals.stable.v2 as nw
 import numpy as np
 import pandas as pd
 
@@ -77,5 +77,9 @@ def _to_pandas(column: "nw.Series[Any]") -> Any:
         return pd.Series(column.to_numpy(), copy=False)
     if column.dtype not in (nw.Categorical, nw.Enum):
         return pd.Series(column.to_list(), dtype=object)
-    order = column.cat.get_categories().to_list() if nw.is_ordered_categorical(column) else None
+    order = None
+    if isinstance(column.dtype, nw.Enum):
+        order = list(column.dtype.categories)
+    elif nw.is_ordered_categorical(column):
+        order = column.cat.get_categories().to_list()
     return pd.Series(pd.Categorical(column.to_list(), order, ordered=order is not None))

@@ -177,7 +177,7 @@ def _with_headings(table: Table, names: Iterable[str] | None) -> Table:
 
 
 def _counted_rows(table: Table, y: Any, weights: Any) -> tuple[Table | None, Codes, Array | None]:
-    """Line y and the weights up with X. Return y, the rows of positive weight, and their weights."""
+    """Line y and the weights up with X. Return y, and the rows that count with their weights."""
     if not len(table):
         raise ValueError("X has no rows. Check how the table was read and filtered.")
     target = None if y is None else read_beside(table, y, "y")

@@ -1,4 +1,4 @@
-"""Write and read the saved file as a whole, and the schema in it. `marslite.storage` has the format."""
+"""Write and read the saved file, and the schema in it. `marslite.storage` has the format."""
 
 import hashlib
 import json

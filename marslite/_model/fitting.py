@@ -49,7 +49,12 @@ def fit_fields(
     )
     R, penalty = forward.triangle, settings.knot_penalty(len(schema.names))
     backward = backward_pass(
-        R[:, :-1], R[:, -1], n_rows=len(sample), penalty=penalty, textbook=settings.textbook
+        R[:, :-1],
+        R[:, -1],
+        n_rows=len(sample),
+        penalty=penalty,
+        textbook=settings.textbook,
+        n_lines=forward.n_lines,
     )
     size = backward.best_size(forward.max_terms) if settings.prune else len(forward.terms)
     fits = {}

@@ -3,15 +3,17 @@
 import itertools
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from html import escape
 
 from marslite._data.response import Response
 from marslite._data.schema import Schema
+from marslite._model.families import BINOMIAL
 from marslite.basis import Array, Factor, Term
 from marslite.forward import Step
 
 DIGITS = 7  # of a printed coefficient, unless the formula needs more to give the predictions
-CLOSE = 2e-5  # rounding one coefficient may move a prediction by this share of y's spread
+CLOSE = 2e-5  # rounding one number may move a prediction by this share of y's spread
 MAX_OPEN_TERMS = 21  # a longer table starts folded; ten columns give at most this many by default
 
 # MathJax 2 and 3 leave these classes alone, so a column called "$a$" is not typeset.
@@ -37,6 +39,17 @@ def digits_needed(schema: Schema, term: Term, coef: float) -> int:
         return 1
     last_place = math.log10(2 * CLOSE * schema.response.spread * abs(coef) / largest)
     return min(17, max(1, _exponent(coef) + 1 - math.floor(last_place)))  # 17 give any float
+
+
+def with_fine_knots(schema: Schema, terms: tuple[Term, ...], coef: Array) -> tuple[Term, ...]:
+    """Make knots print with more digits where a steep term would magnify their rounding."""
+    allowed, finer = CLOSE * schema.response.spread, dict[Factor, Factor]()
+    for term, c in zip(terms, coef.tolist(), strict=True):
+        for f in term.factors:
+            slope = abs(c) * math.prod(_reach(schema, g) for g in term.factors if g is not f)
+            if slope * finer.get(f, f).slack > allowed:
+                finer[f] = replace(f, slack=allowed / slope)
+    return tuple(Term(tuple(finer.get(f, f) for f in t.factors)) for t in terms) if finer else terms
 
 
 def _reach(schema: Schema, factor: Factor) -> float:
@@ -83,9 +96,10 @@ def _aligned(numbers: list[str]) -> list[str]:
 
 def scale_note(response: Response) -> str:
     """Say what the sum of the terms is, when it is not the prediction itself."""
+    if response.family is not BINOMIAL:
+        return f"the {response.family.link_scale} of {response.name}"
     yes = repr(response.classes[1]) if response.classes else "1"
-    about = f"that {response.name} is {yes}" if response.family.limits[1] == 1 else ""
-    return f"the {response.family.link_scale} {about or f'of {response.name}'}"
+    return f"the {response.family.link_scale} that {response.name} is {yes}"
 
 
 def html(lines: list[str], schema: Schema, terms: Sequence[Term], coef: Array) -> str:

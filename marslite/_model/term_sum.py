@@ -33,6 +33,9 @@ class TermSum:
 
     def __post_init__(self) -> None:
         self.coef.flags.writeable = False
+        object.__setattr__(
+            self, "terms", printing.with_fine_knots(self.schema, self.terms, self.coef)
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -38,7 +38,7 @@ def test_named_inputs_are_matched_by_name(hold):
     data = read_sample(hold(X), Y)
     assert data.schema == SCHEMA
     np.testing.assert_array_equal(data.X, X)
-    shuffled = X[["b", "a"]].assign(dirty=[None, "12 kg", "?"])
+    shuffled = X[["b", "a"]].assign(dirty=["", "12 kg", "?"])
     np.testing.assert_array_equal(SCHEMA.encode(hold(shuffled)), X)
     with pytest.raises(ValueError, match=r"missing columns.*'b'"):
         SCHEMA.encode(hold(X.rename(columns={"b": "c"})))
@@ -116,6 +116,8 @@ def test_other_libraries_can_declare_and_order_categories():
     assert read_sample(codes, Y).schema.names == ("[g=2]", "[g=1]")
     sizes = pl.Series("size", ["large", "small", "small"], pl.Enum(["small", "medium", "large"]))
     assert read_sample(sizes, pl.Series("y", Y)).schema.column("size").shown == ("small", "large")
+    ranked = pa.DictionaryArray.from_arrays([1, 0, 0], ["small", "large"], ordered=True)
+    assert read_sample(pa.table({"g": ranked}), Y).schema.column("g").shown == ("small", "large")
 
 
 def test_names_label_an_array():
