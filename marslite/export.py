@@ -193,12 +193,8 @@ def _helpers(used: list[Column]) -> list[str]:
 
 def _notes(model: TermSum) -> list[str]:
     """Say what the formula leaves unsaid: what z is, and what happens at a gap."""
-    notes = [] if model.family is GAUSSIAN else [f"z is {scale_note(model.schema.response)}"]
-    for c in map(model.schema.column, model.used_columns):
-        if c.gaps:
-            value = "is none of its levels" if c.levels else f"counts as {c.typical:.15g}"
-            notes.append(f"a missing {c.name} {value}")
-    return notes
+    scale = [] if model.family is GAUSSIAN else [f"z is {scale_note(model.schema.response)}"]
+    return scale + model._gap_notes()
 
 
 def _signed(number: str) -> str:

@@ -28,7 +28,7 @@ X[::9, 2] = None
 model = marslite.fit(X, y, names=column_names("titanic"), family="binomial", degree=2)
 model.save("model.json")
 assert (marslite.load("model.json").predict(X) == model.predict(X)).all()
-assert "[sex=" in marslite.export.to_text(model) and "age (117" in model._repr_html_()
+assert "[sex=" in marslite.export.to_text(model) and "A missing age" in model._repr_html_()
 """
 
 

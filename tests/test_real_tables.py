@@ -44,10 +44,9 @@ def test_a_gap_is_learnt_from_in_numbers_and_in_categories():
 
 def test_the_summary_and_the_formulas_say_what_happens_at_a_gap():
     median = f"{X.garage.median():.15g}"
-    gaps = f"garage ({X.garage.isna().sum()}, read as {median}), pool ({X.pool.isna().sum()})"
-    assert f"Columns with gaps: {gaps}\n" in MODEL.summary()
-    for formula in (to_text(MODEL), to_latex(MODEL)):
-        assert f"a missing garage counts as {median}" in formula
+    assert "Columns with gaps: garage, pool\n" in MODEL.summary()
+    for formula in (MODEL.summary(), to_text(MODEL), to_latex(MODEL)):
+        assert f"A missing garage counts as {median}" in formula
 
 
 def test_a_fit_with_gaps_ignores_units_row_order_and_spelling():

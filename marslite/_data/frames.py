@@ -1,5 +1,6 @@
 """The tables of pandas and, through narwhals, of other libraries. Imported when one is met."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -8,13 +9,21 @@ import pandas as pd
 
 from marslite._data.cells import Cells
 
+_ONE_BLOCK = ({np.dtype(float)}, {np.dtype(int)})
 Opened = tuple[list[tuple[Any, Any]], int, Any]  # (label, column) pairs, the length, the index
 
 
 def open_frame(data: Any) -> Opened | None:
     """Take apart a table or a lone column, whose label may be None. Anything else gives None."""
     if isinstance(data, pd.DataFrame):
-        return [(str(label), column) for label, column in data.items()], len(data), data.index
+        columns: Iterable[Any] = (column for _, column in data.items())
+        if set(data.dtypes.tolist()) in _ONE_BLOCK:
+            columns = data.to_numpy().T  # a view, and far quicker than a Series for each column
+        return (
+            list(zip(map(str, data.columns.tolist()), columns, strict=True)),
+            len(data),
+            data.index,
+        )
     if isinstance(data, pd.Series):
         return [(data.name, data)], len(data), data.index
     if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):

@@ -52,8 +52,10 @@ class Table:
     def cells(self, j: int, title: str, rows: NDArray[np.intp] | None = None) -> Cells:
         """Return the cells of column j, in some rows or all. Messages will call it `title`."""
         column = self.columns[j]
-        cells = Cells(column) if isinstance(column, np.ndarray) else _frames().cells_of(column)
-        cells = replace(cells, title=title)
+        if isinstance(column, np.ndarray):
+            cells = Cells(column, title=title)
+        else:
+            cells = replace(_frames().cells_of(column), title=title)
         return cells if rows is None or len(rows) == self.length else cells.take(rows)
 
 
@@ -154,6 +156,8 @@ def _join(pairs: list[tuple[Any, Any]], what: str, wanted: tuple[str, ...] | Non
     tables: dict[int, Table] = {}
     first, first_title = Table([], 1), ""  # the column that the others must agree with
     for j, (name, values) in enumerate(pairs):
+        if values is np.ma.masked:
+            pairs[j] = name, None
         if np.isscalar(values) or not hasattr(values, "__len__") or getattr(values, "ndim", 1) == 0:
             continue
         title = f"column {str(name)!r}"
@@ -166,14 +170,10 @@ def _join(pairs: list[tuple[Any, Any]], what: str, wanted: tuple[str, ...] | Non
         if first.index is None:
             first, first_title = table, title
     columns = [
-        tables[j].columns[0] if j in tables else _array([_single(value)], what).repeat(len(first))
+        tables[j].columns[0] if j in tables else _array([value], what).repeat(len(first))
         for j, (_, value) in enumerate(pairs)
     ]
     return Table(columns, len(first), tuple(str(name) for name, _ in pairs), first.index)
-
-
-def _single(value: Any) -> Any:
-    return None if value is np.ma.masked else value
 
 
 def _array(data: Any, what: str) -> NDArray[Any]:

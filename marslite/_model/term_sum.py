@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from marslite._data.schema import Column, Schema
+from marslite._data.schema import Schema
 from marslite._model import file, printing
 from marslite._model.families import GAUSSIAN, Family
 from marslite.basis import Array, Term
@@ -110,15 +110,20 @@ class TermSum:
 
     def _lines(self) -> list[str]:
         *lines, scores = self._overview()
-        if gaps := [self._gap_note(column) for column in self.schema.columns if column.gaps]:
-            lines.append(f"Columns with gaps: {', '.join(gaps)}")
+        if gaps := [column.name for column in self.schema.columns if column.gaps]:
+            lines += [f"Columns with gaps: {', '.join(gaps)}", *self._gap_notes()]
         if self.family is not GAUSSIAN:
             lines.append(f"The terms add up to {printing.scale_note(self.schema.response)}")
         return [*lines, scores]
 
-    def _gap_note(self, column: Column) -> str:
-        filled = column.name in self.used_columns and not column.levels
-        return f"{column.name} ({column.gaps}{f', read as {column.typical:.15g}' * filled})"
+    def _gap_notes(self) -> list[str]:
+        """Say what number stands in for a gap, in each used column of numbers that had some."""
+        used = map(self.schema.column, self.used_columns)
+        return [
+            f"A missing {c.name} counts as {c.typical:.15g}"
+            for c in used
+            if c.gaps and not c.levels
+        ]
 
     def __repr__(self) -> str:
         return "\n".join(self._lines())

@@ -7,7 +7,7 @@ each data set are in the ``README.md`` beside this file.
 
 import csv
 from importlib.resources import files
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,32 +38,31 @@ def column_names(data_set: str) -> list[str]:
     """
     if data_set not in _RESPONSES:
         raise ValueError(f"data_set must be one of {list(_RESPONSES)}, not {data_set!r}.")
-    return [name for name in next(csv.reader(_lines(data_set))) if name != _RESPONSES[data_set]]
+    with _open(data_set) as file:
+        return [name for name in next(csv.reader(file)) if name != _RESPONSES[data_set]]
 
 
-def _lines(data_set: str) -> list[str]:
-    return (files(__name__) / f"{data_set}.csv").read_text(encoding="utf-8").splitlines()
+def _open(data_set: str) -> IO[str]:
+    return (files(__name__) / f"{data_set}.csv").open(encoding="utf-8")
 
 
 def _load(data_set: str, as_frame: bool) -> tuple[Any, Any]:
-    table = np.genfromtxt(_lines(data_set), delimiter=",", names=True, dtype=None, encoding="utf-8")
     response = _RESPONSES[data_set]
-    columns = {name: table[name] for name in column_names(data_set)}
-    if as_frame:
-        return _as_frame(columns, table[response], response)
-    return _as_array(list(columns.values())), _as_array([table[response]])[:, 0]
+    with _open(data_set) as file:
+        if as_frame:
+            import pandas as pd  # only here, so that the arrays load with NumPy alone
+
+            frame = pd.read_csv(file)
+            return frame.drop(columns=response), frame[response]
+        table = np.genfromtxt(file, delimiter=",", names=True, dtype=None, encoding="utf-8")
+    columns = [table[name] for name in column_names(data_set)]
+    return _as_array(columns), _as_array([table[response]])[:, 0]
 
 
 def _as_array(columns: list[NDArray[Any]]) -> NDArray[Any]:
     """Stack columns as floats or, if any is text, as objects, among which numbers stay numbers."""
     text = any(column.dtype.kind == "U" for column in columns)
     return np.column_stack([column.astype(object if text else float) for column in columns])
-
-
-def _as_frame(columns: dict[str, NDArray[Any]], y: NDArray[Any], name: str) -> tuple[Any, Any]:
-    import pandas as pd  # only here, so that the arrays load with NumPy alone
-
-    return pd.DataFrame(columns), pd.Series(y, name=name)
 
 
 def load_ozone(*, as_frame: bool = True) -> tuple[Any, Any]:
@@ -237,4 +236,8 @@ def make_friedman(
     rng = np.random.default_rng(seed)
     X = rng.random((n_rows, n_columns))
     y = friedman(X) + noise * rng.standard_normal(n_rows)
-    return _as_frame({f"x{j}": x for j, x in enumerate(X.T)}, y, "y") if as_frame else (X, y)
+    if not as_frame:
+        return X, y
+    import pandas as pd
+
+    return pd.DataFrame(X, columns=[f"x{j}" for j in range(n_columns)]), pd.Series(y, name="y")
