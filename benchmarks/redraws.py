@@ -14,7 +14,7 @@ from unittest.mock import patch
 from IPython.core.interactiveshell import InteractiveShell
 
 from benchmarks.measure import FEWEST_ROUNDS, timer
-from marslite.widgets.display import STATIC_SWITCH
+from marslite.widgets.showing import STATIC_SWITCH
 from marslite.widgets.frames import Frames
 from marslite.widgets.live import live_widget
 from marslite.widgets.slider import Slider

@@ -1,7 +1,29 @@
-"""Figures with sliders, which work in Jupyter and on a web page with no Python behind it."""
+"""Figures that move: hands-on figures, which are dragged and clicked, and figures with sliders.
+
+Both kinds work in Jupyter and on the book's site. Importing this needs only NumPy.
+"""
 
 from marslite.widgets.display import explore
-from marslite.widgets.slider import Slider
-from marslite.widgets.static import MAX_FRAMES
+from marslite.widgets.figures.be_backward import BeBackward
+from marslite.widgets.figures.be_forward import BeForward
+from marslite.widgets.figures.chase_point import ChasePoint
+from marslite.widgets.figures.drag_knots import DragKnots
+from marslite.widgets.figures.fold_product import FoldProduct
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.plot import Plot
+from marslite.widgets.scene import Scene
+from marslite.widgets.slider import MAX_FRAMES, Slider
 
-__all__ = ["MAX_FRAMES", "Slider", "explore"]
+__all__ = [
+    "MAX_FRAMES",
+    "BeBackward",
+    "BeForward",
+    "ChasePoint",
+    "DragKnots",
+    "FoldProduct",
+    "HandsOn",
+    "Plot",
+    "Scene",
+    "Slider",
+    "explore",
+]

@@ -1,16 +1,12 @@
 """Show a figure with sliders, in whichever form will work where it is read."""
 
 import itertools
-import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from marslite.widgets.frames import Frames, Layout, Setting
-from marslite.widgets.live import live_widget
-from marslite.widgets.slider import Slider
-from marslite.widgets.static import check_frame_count, static_widget
-
-STATIC_SWITCH = "MARSLITE_STATIC_WIDGETS"  # the book's build sets this to 1 for its kernels
+from marslite.widgets.showing import for_the_site, show, show_live
+from marslite.widgets.slider import Slider, Value, check_frame_count
+from marslite.widgets.snapshot import snapshot
 
 
 def explore(
@@ -38,6 +34,7 @@ def explore(
         Called as ``draw(ax, name=value, ...)`` with empty axes and one value for each slider.
         It draws on ``ax``, not through pyplot, and gives the same picture for the same values.
         The panels keep the places they have at the start, so leave room there for any title.
+        It works on a copy of the notebook's variables, so later cells cannot change the figure.
     alt : str
         What the picture shows, for readers who cannot see it.
     panels : (int, int)
@@ -62,24 +59,26 @@ def explore(
     >>> def draw(ax, knot):
     ...     ax.plot(x, np.maximum(0, x - knot))
     >>> explore(draw, alt="A hinge.", knot=Slider("Knot", range(10), start=4))  # doctest: +ELLIPSIS
-    {...'Interactive figure: A hinge.'...}
+    {...'Interactive figure: A hinge.'}...
     """
+    # These need matplotlib, which the hands-on figures beside them must do without.
+    from marslite.widgets.frames import Frames, Layout, image_tag
+    from marslite.widgets.live import live_widget
+    from marslite.widgets.static import static_widget
+
     _check_arguments(alt, sliders)
     check_frame_count(sliders)  # in Jupyter too, so that authors need not build to find out
     layout = Layout(figsize, panels, width_ratios, _for_each_panel(subplot_kw or {}, panels))
-    frames = Frames(draw, layout, hold_limits)
+    frames = Frames(snapshot(draw), layout, hold_limits)
     start = {name: slider.start for name, slider in sliders.items()}
-    if os.environ.get(STATIC_SWITCH) == "1":
+    text = f"Interactive figure: {alt}"
+    if for_the_site():
         frames.settle(start, _corners({name: s.values for name, s in sliders.items()}))
-        bundle = static_widget(frames, sliders, alt)
+        show(static_widget(frames, sliders, alt) | {"text/plain": text})
     else:
         frames.settle(start, _corners({name: s.live for name, s in sliders.items()}))
-        bundle = live_widget(frames, sliders, alt)._repr_mimebundle_()
-
-    from IPython.display import display  # it comes with Jupyter, and marslite does not need it
-
-    # Fixed text in place of the widget's own, so that a stored notebook is the same on each run.
-    display(bundle | {"text/plain": f"Interactive figure: {alt}"}, raw=True)
+        still = image_tag(frames.png(start), alt, layout)
+        show_live(live_widget(frames, sliders, alt), still, text)
 
 
 def _check_arguments(alt: str, sliders: Mapping[str, object]) -> None:
@@ -106,7 +105,7 @@ def _for_each_panel(
     return options
 
 
-def _corners(values: Mapping[str, Sequence[Any]]) -> list[Setting]:
+def _corners(values: Mapping[str, Sequence[Any]]) -> list[dict[str, Value]]:
     """List the settings with every slider at one end, where limits tend to be widest."""
     ends = itertools.product(*((options[0], options[-1]) for options in values.values()))
     return [dict(zip(values, corner, strict=True)) for corner in ends]

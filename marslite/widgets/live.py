@@ -6,22 +6,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from marslite.widgets.frames import Frames, image_tag
+from marslite.widgets.showing import require
 from marslite.widgets.slider import Slider, position, readout
 
 
 def live_widget(frames: Frames, sliders: Mapping[str, Slider], alt: str) -> Any:
     """Build a box that holds the sliders, then the picture or the error from drawing it."""
-    try:
-        import ipywidgets
-    except ImportError as error:
-        raise ImportError(
-            "Sliders need ipywidgets. Run `pip install ipywidgets`, then restart Jupyter."
-        ) from error
-
+    ipywidgets = require("ipywidgets")
     controls = {
         name: ipywidgets.SelectionSlider(
             description=slider.label,
-            tooltip=slider.label,
             options=[(readout(value), value) for value in slider.live],
             index=position(slider.live, slider.start, slider.label),
             style={"description_width": f"{max(len(s.label) for s in sliders.values()) + 1}ch"},

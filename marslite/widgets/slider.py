@@ -1,12 +1,14 @@
 """The description of one control."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
 Value = int | float | str
+
+MAX_FRAMES = 120  # at about 20 kB a frame, this many bring a page close to 3 MB
 
 
 class Slider:
@@ -22,6 +24,8 @@ class Slider:
         The value shown first. By default, the leftmost.
     live : iterable of numbers or strings, optional
         Values to use instead in Jupyter, where finer steps cost nothing. They include ``start``.
+    still : number or string, optional
+        The one of ``values`` to show on paper, where nothing moves. By default, ``start``.
 
     Examples
     --------
@@ -37,6 +41,7 @@ class Slider:
         *,
         start: Value | None = None,
         live: Iterable[Any] | None = None,
+        still: Value | None = None,
     ) -> None:
         if not isinstance(label, str) or not label.strip():
             raise ValueError("A slider needs a label first, as in Slider('Knots', range(10)).")
@@ -45,6 +50,18 @@ class Slider:
         self.live = self.values if live is None else _checked(label, live)
         self.start = self.values[0 if start is None else position(self.values, start, label)]
         position(self.live, self.start, label)
+        self.still = self.values[position(self.values, self.start if still is None else still, label)]
+
+
+def check_frame_count(sliders: Mapping[str, Slider]) -> None:
+    """Refuse sliders that have too many combinations to put on a page."""
+    counts = [len(slider.values) for slider in sliders.values()]
+    if math.prod(counts) > MAX_FRAMES:
+        raise ValueError(
+            f"These sliders need {math.prod(counts)} pictures ({' x '.join(map(str, counts))} "
+            f"values), and a web page takes at most {MAX_FRAMES}. Give them fewer values, and "
+            "keep the fine steps for Jupyter with Slider(..., live=...)."
+        )
 
 
 def position(values: tuple[Value, ...], start: Value, label: str) -> int:
@@ -56,8 +73,8 @@ def position(values: tuple[Value, ...], start: Value, label: str) -> int:
             if not isinstance(value, str) and math.isclose(value, start):
                 return index
     raise ValueError(
-        f"Slider {label!r} starts at {start!r}, which is not among the values from "
-        f"{values[0]!r} to {values[-1]!r}. Choose a start that is in `values` (and in `live`)."
+        f"Slider {label!r} is to show {start!r}, which is not among the values from "
+        f"{values[0]!r} to {values[-1]!r}. Choose one that is in `values` (and in `live`)."
     )
 
 

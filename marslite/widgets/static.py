@@ -3,14 +3,11 @@
 import base64
 import itertools
 import json
-import math
 from collections.abc import Mapping
 from html import escape
 
 from marslite.widgets.frames import Frames, Setting, data_uri, image_tag
 from marslite.widgets.slider import Slider, Value, readout
-
-MAX_FRAMES = 120  # at about 20 kB a frame, this many bring a page close to 3 MB
 
 # Colours are inherited, so the controls follow the page from light to dark.
 _STYLE = """
@@ -22,7 +19,8 @@ _STYLE = """
   accent-color: #0072b2; }
 .marslite-widget label > b { flex: 0 1 var(--value-width); font-variant-numeric: tabular-nums; }
 @media (max-width: 480px) { .marslite-widget label > span { flex-basis: 100%; } }
-@media print { .marslite-widget input { display: none; } }
+@media screen { .marslite-widget .marslite-paper { display: none; } }
+@media print { .marslite-widget > :is(label, img) { display: none !important; } }
 """
 
 # The frames are listed with the last slider changing fastest, like the digits of a number.
@@ -48,17 +46,6 @@ _SCRIPT = """
 """
 
 
-def check_frame_count(sliders: Mapping[str, Slider]) -> None:
-    """Refuse sliders that have too many combinations to put on a page."""
-    counts = [len(slider.values) for slider in sliders.values()]
-    if math.prod(counts) > MAX_FRAMES:
-        raise ValueError(
-            f"These sliders need {math.prod(counts)} pictures ({' x '.join(map(str, counts))} "
-            f"values), and a web page takes at most {MAX_FRAMES}. Give them fewer values, and "
-            "keep the fine steps for Jupyter with Slider(..., live=...)."
-        )
-
-
 def static_widget(frames: Frames, sliders: Mapping[str, Slider], alt: str) -> dict[str, str]:
     """Build the widget's HTML, and a still for formats that cannot hold it, by MIME type."""
     combinations = itertools.product(*(slider.values for slider in sliders.values()))
@@ -66,7 +53,9 @@ def static_widget(frames: Frames, sliders: Mapping[str, Slider], alt: str) -> di
     start = {name: slider.start for name, slider in sliders.items()}
     pictures = _draw_all(frames, settings, start)
     uris = [data_uri(png) for png in pictures]
-    still = pictures[settings.index(start)]
+    first = pictures[settings.index(start)]
+    printed = {name: slider.still for name, slider in sliders.items()}
+    still = pictures[settings.index(printed)]
     width = frames.layout.page_size[0]
     label_width = max(len(slider.label) for slider in sliders.values())
     value_width = max(len(readout(v)) for slider in sliders.values() for v in slider.values) + 1
@@ -75,7 +64,8 @@ def static_widget(frames: Frames, sliders: Mapping[str, Slider], alt: str) -> di
         f'--label-width: {label_width}ch; --value-width: {value_width}ch">'
         f"<style>{_STYLE}</style>"
         f"{''.join(_control(slider) for slider in sliders.values())}"
-        f"{image_tag(still, alt, frames.layout)}"
+        f"{image_tag(first, alt, frames.layout)}"
+        f"{_paper(sliders, image_tag(still, alt, frames.layout))}"
         f'<script type="application/json">{json.dumps(uris)}</script>'
         f"<script>{_SCRIPT}</script></div>"
     )
@@ -92,6 +82,12 @@ def _draw_all(frames: Frames, settings: list[dict[str, Value]], start: Setting) 
             frames.settle(start, settings[done:])
             return [frames.png(setting) for setting in settings]
     return pictures
+
+
+def _paper(sliders: Mapping[str, Slider], picture: str) -> str:
+    """Write what is printed in place of the sliders: one picture, under its settings."""
+    settings = "; ".join(f"{s.label}: {readout(s.still)}" for s in sliders.values())
+    return f'<div class="marslite-paper">{escape(settings)}{picture}</div>'
 
 
 def _control(slider: Slider) -> str:

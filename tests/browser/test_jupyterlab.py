@@ -12,7 +12,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from marslite.widgets.display import STATIC_SWITCH
+from marslite.widgets.showing import STATIC_SWITCH
 from tools.notebooks import ROOT, code_cells, read
 
 pytestmark = pytest.mark.browser

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from marslite.widgets import Slider, explore
-from marslite.widgets.display import STATIC_SWITCH
+from marslite.widgets.showing import STATIC_SWITCH
 
 pytestmark = pytest.mark.browser
 

@@ -8,7 +8,7 @@ import pytest
 from ipywidgets.widgets.widget import _instances
 
 from marslite.widgets import MAX_FRAMES, Slider, explore
-from marslite.widgets.display import STATIC_SWITCH
+from marslite.widgets.showing import STATIC_SWITCH
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 

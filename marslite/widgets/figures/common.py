@@ -1,0 +1,94 @@
+"""What several figures need: checked data, least squares, and curves to draw."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.backward import least_squares
+from marslite.basis import Array, Term
+from marslite.widgets.axis import Axis
+from marslite.widgets.marks import Marks
+from marslite.widgets.markup import figures
+
+MAX_ROWS = 2000  # beyond this the dots hide each other, and a drag stutters
+CURVE_POINTS = 200  # enough for a cubic to look smooth
+SMALLEST_ERROR = 1e-3  # of the mean's: an exact fit is drawn here, as a ratio axis has no zero
+
+
+def rows(x: ArrayLike, y: ArrayLike, columns: int = 1) -> tuple[Array, Array]:
+    """Return copies of x and y as floats. With one column, x is flat."""
+    inputs, response = np.array(x, dtype=float), np.array(y, dtype=float).ravel()
+    shapes = [(len(response), columns), (len(response) * columns,)][: 2 if columns == 1 else 1]
+    if inputs.shape not in shapes:
+        raise ValueError(
+            f"This figure needs {columns} column(s) of x, with a row for each of the "
+            f"{len(response)} values of y, but the shape of x is {inputs.shape}."
+        )
+    if not (np.isfinite(inputs).all() and np.isfinite(response).all()):
+        raise ValueError("The data has a missing or infinite value. Leave out that row.")
+    if not 0 < len(response) <= MAX_ROWS:
+        raise ValueError(f"This figure takes from 1 to {MAX_ROWS:,} rows, not {len(response):,}.")
+    return inputs.reshape(shapes[-1]), response
+
+
+def solve(B: Array, y: Array) -> Array:
+    """Return least-squares coefficients. Columns that repeat each other share theirs."""
+    sizes = np.linalg.norm(B, axis=0)
+    sizes[sizes == 0] = 1  # columns of one size, so that their units cannot decide the rank
+    coef: Array = np.linalg.lstsq(B / sizes, y, rcond=1e-10)[0] / sizes
+    return coef
+
+
+def rss(y: Array, fitted: Array) -> float:
+    """Return the sum of the squared differences."""
+    return float(np.sum((y - fitted) ** 2))
+
+
+def subset_coefs(triangle: Array, subsets: Sequence[tuple[int, ...]]) -> Array:
+    """Return a column of coefficients for each subset of the grown terms, with 0 for the rest."""
+    coefs = np.zeros((triangle.shape[1] - 1, len(subsets)))
+    for k, subset in enumerate(subsets):
+        coefs[list(subset), k] = least_squares(triangle, subset)[0]
+    return coefs
+
+
+def nearest(plot: Marks, x: Array, y: Array, point: tuple[float, float]) -> tuple[int, float]:
+    """Return the row that looks closest to a point, and its distance as a share of the width."""
+    across = plot.x.share(x) - plot.x.share(point[0])
+    up = (plot.y.share(y) - plot.y.share(point[1])) / 2  # plots are about half as high as wide
+    distances = np.hypot(across, up)
+    return int(distances.argmin()), float(distances.min())
+
+
+def error_range(*errors: ArrayLike) -> list[float]:
+    """Return limits for a ratio axis of errors, the first of which starts with the mean's error."""
+    values = np.concatenate([np.ravel(each) for each in errors])
+    top = float(values[0]) or 1.0
+    low = max(float(values.min()), top * SMALLEST_ERROR)
+    return [low / 1.15, max(1.1 * top, 2.5 * low)]
+
+
+def curve_grid(x: ArrayLike, knots: ArrayLike = ()) -> Array:
+    """Return places along x at which to draw a curve, with one on each knot to keep it sharp.
+
+    Their number never changes, which lets a browser glide from one curve to the next.
+    """
+    axis, corners = Axis.over(x), np.unique(knots)
+    grid = np.linspace(axis.low, axis.high, CURVE_POINTS)
+    grid[np.searchsorted(grid, corners).clip(1, CURVE_POINTS - 2)] = corners
+    return np.sort(grid)
+
+
+def knots_of(terms: Sequence[Term], column: int = 0) -> list[float]:
+    """Return the knots that the terms have on one column."""
+    factors = [factor for term in terms for factor in term.factors]
+    return sorted({f.knot for f in factors if f.column == column and f.kind != "linear"})
+
+
+def formula(terms: Sequence[Term], coef: Array, response: str = "y") -> str:
+    """Write a model on one line, with a double space wherever it may break."""
+    parts = [f"{response} = {figures(coef[0])}"]
+    for term, value in zip(terms[1:], coef[1:], strict=True):
+        parts.append(f"{'−' if value < 0 else '+'} {figures(abs(value))} {term}")
+    return "  ".join(parts)

@@ -1,0 +1,107 @@
+"""A hands-on figure: a state, what the reader can do to it, and how it is drawn.
+
+The front end keeps the state, and sends it here with each event. So it does not matter whether
+Python is a Jupyter kernel or a worker in the page, or whether that worker has been restarted.
+"""
+
+import importlib
+import json
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+
+from marslite.basis import Factor, Term
+from marslite.widgets.scene import Scene
+from marslite.widgets.showing import show_figure
+
+
+class HandsOn:
+    """The base of every hands-on figure. A subclass sets attributes, and draws them in `draw`.
+
+    The attributes are the whole state. They may be numbers, text, None, NumPy arrays, terms, and
+    lists or dicts of these. A tuple comes back as a list, and the keys of a dict must be text.
+
+    Examples
+    --------
+    >>> class Square(HandsOn):
+    ...     def __init__(self):
+    ...         self.x = 3
+    ...     def draw(self, scene):
+    ...         plot = scene.plot("A parabola.", x=[0, 5], y=[0, 25])
+    ...         plot.line(range(6), np.arange(6) ** 2)
+    ...         plot.handle("x", x=self.x, on="x")
+    ...         scene.number("x squared", self.x**2)
+    >>> Square().scene().numbers
+    {'x squared': 9}
+    """
+
+    def draw(self, scene: Scene) -> None:
+        """Fill the scene from the attributes, and change none of them."""
+        raise NotImplementedError(f"{type(self).__name__} needs a method draw(self, scene).")
+
+    def scene(self) -> Scene:
+        """Return what the figure shows now."""
+        scene = Scene()
+        self.draw(scene)
+        return scene
+
+    def show(self) -> None:
+        """Show the figure in a notebook or on the site. It works on its own copy of the data."""
+        kind, state = type(self), freeze(self)
+        name = f"{kind.__module__}:{kind.__qualname__}"
+        show_figure(name, state, thaw(kind, state).scene(), lambda asked: respond(kind, asked))
+
+
+def freeze(figure: HandsOn) -> str:
+    """Write a figure's state as text."""
+    return json.dumps(vars(figure), separators=(",", ":"), default=_plain)
+
+
+def thaw(kind: type[HandsOn], state: str) -> HandsOn:
+    """Make a figure from its state, without running `__init__` again."""
+    figure = kind.__new__(kind)
+    vars(figure).update(json.loads(state, object_hook=_rich))
+    return figure
+
+
+def respond(kind: type[HandsOn], request: dict[str, Any]) -> dict[str, str]:
+    """Apply one event to a state, and return the new state with its drawing."""
+    figure = thaw(kind, request["state"])
+    name, *arguments = [*request["on"], *request["values"]]
+    target = getattr(figure, name)
+    if callable(target):
+        target(*arguments)
+    else:
+        setattr(figure, name, arguments[0] if len(arguments) == 1 else arguments)
+    return {"state": freeze(figure), "html": figure.scene().html()}
+
+
+def answer(request: dict[str, Any]) -> dict[str, str]:
+    """Respond to an event from the site, where a figure is known by its module and name."""
+    module, name = request["figure"].split(":")
+    if not module.startswith("marslite."):
+        return {"error": "This figure moves only in Jupyter. Download the notebook, and run it."}
+    return respond(getattr(importlib.import_module(module), name), request)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return {"ndarray": value.ravel().tolist(), "shape": value.shape, "kind": value.dtype.kind}
+    if isinstance(value, Term):
+        return {"Term": [astuple(factor) for factor in value.factors]}
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(
+        f"A figure cannot keep a {type(value).__name__} in an attribute. Keep numbers, text, "
+        "lists, dicts or NumPy arrays, and make anything else from them in a method."
+    )
+
+
+def _rich(record: dict[str, Any]) -> object:
+    if "Term" in record:
+        return Term(tuple(Factor(*fields) for fields in record["Term"]))
+    if "ndarray" not in record:
+        return record
+    kind = {"f": float, "i": int, "b": bool}.get(record["kind"])  # an empty list does not say
+    return np.array(record["ndarray"], dtype=kind).reshape(record["shape"])

@@ -1,0 +1,138 @@
+"""Dots, lines and areas, as SVG that stretches to any width without Python."""
+
+from html import escape
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.basis import Array
+from marslite.widgets.axis import Axis
+from marslite.widgets.markup import colour_class, tag
+from marslite.widgets.shading import bitmap_uri, hex_codes, shades
+
+UNITS = 2000  # across the picture: whole numbers of these are finer than a projector's pixels
+FAR = 50  # pictures away: a wild value is drawn no further off, as browsers drop huge numbers
+STYLES = ("solid", "dashed", "thin", "faint")
+
+
+class Marks:
+    """Draws in the data's own units. A mark with a `label` gets a place in the key."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
+        self.x, self.y = Axis.over(x), Axis.over(y)
+        self.key: dict[str, tuple[str, str]] = {}  # for each label, its colour and its shape
+        self._marks: list[str] = []
+        self._texts: list[str] = []
+
+    def dots(
+        self, x: ArrayLike, y: ArrayLike, *, colour: str = "data", label: str = "", size: float = 6
+    ) -> None:
+        """Draw a dot, `size` pixels wide, at each point."""
+        self._path(self._trace("M{} {}h.1", x, y), "dots", colour, label, stroke_width=size)
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        *,
+        colour: str = "fit",
+        label: str = "",
+        style: str = "solid",
+    ) -> None:
+        """Join the points in the order given. The style is solid, dashed, thin or faint."""
+        if style not in STYLES:
+            raise ValueError(f"The style must be one of {', '.join(STYLES)}, not {style!r}.")
+        self._path(self._trace("L{} {}", x, y).replace("L", "M", 1), style, colour, label)
+
+    def segments(
+        self, x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike, *, colour: str = "data"
+    ) -> None:
+        """Draw a thin line from each (x0, y0) to its (x1, y1)."""
+        self._path(self._trace("M{} {}L{} {}", x0, y0, x1, y1), "segments", colour)
+
+    def bars(
+        self, x: ArrayLike, heights: ArrayLike, *, colour: str = "fit", label: str = ""
+    ) -> None:
+        """Draw a bar from zero at each x. Bars are made for places that are 1 apart."""
+        x = np.asarray(x, dtype=float)
+        outline = self._trace("M{0} {1}V{3}H{2}V{1}z", x - 0.4, 0, x + 0.4, heights)
+        self._path(outline, "bars", colour, label)
+
+    def area(
+        self, x: ArrayLike, low: ArrayLike, high: ArrayLike, *, colour: str = "fit", label: str = ""
+    ) -> None:
+        """Tint the area between two curves."""
+        x, low, high = np.broadcast_arrays(x, low, high)
+        outline = self._trace("L{} {}", np.r_[x, x[::-1]], np.r_[low, high[::-1]])
+        self._path(outline.replace("L", "M", 1), "area", colour, label)
+
+    def band(self, x0: float, x1: float, *, colour: str = "data", label: str = "") -> None:
+        """Tint the whole height of the plot between two values of x."""
+        self.area([x0, x1], *self.y.ends, colour=colour, label=label)
+
+    def rule(
+        self, *, x: ArrayLike | None = None, y: ArrayLike | None = None, colour: str = "data"
+    ) -> None:
+        """Draw lines right across the plot: upright at each x, and level at each y."""
+        (left, right), (bottom, top) = self.x.ends, self.y.ends
+        if x is not None:
+            self._path(self._trace("M{} {}L{} {}", x, bottom, x, top), "rule", colour)
+        if y is not None:
+            self._path(self._trace("M{} {}L{} {}", left, y, right, y), "rule", colour)
+
+    def text(self, x: float, y: float, words: str, *, colour: str = "truth") -> None:
+        """Write words just above a point. Near a side, they lean inwards."""
+        across = float(self.x.share(x))
+        anchor = "start" if across < 0.15 else "end" if across > 0.85 else "middle"
+        place = {"x": percent(across), "y": percent(1 - float(self.y.share(y))), "dy": -9}
+        classes = f"ho-words {colour_class(colour)}"
+        self._texts.append(tag("text", escape(words), **place, text_anchor=anchor, class_=classes))
+
+    def image(self, values: ArrayLike, limits: ArrayLike) -> None:
+        """Fill the plot with a grid of values as colours. Row 0 is at the bottom.
+
+        The grid should reach the edges of the picture, `plot.x.ends` and `plot.y.ends`.
+        """
+        address = bitmap_uri(shades(values, limits))
+        box = {"width": UNITS, "height": UNITS, "preserveAspectRatio": "none"}
+        self._marks.append(tag("image", href=address, **box))
+
+    def shaded_dots(self, x: ArrayLike, y: ArrayLike, values: ArrayLike, limits: ArrayLike) -> None:
+        """Draw ringed dots whose colours are their values, on the scale that `image` uses."""
+        dots = self._trace("M{} {}h.1,", x, y).split(",")[:-1]
+        rings = tag("path", d="".join(dots), stroke="#fff", stroke_width=8.5)
+        codes = hex_codes(shades(values, limits))
+        centres = "".join(f'<path d="{d}" stroke="{c}"/>' for d, c in zip(dots, codes, strict=True))
+        self._marks.append(tag("g", rings + centres, class_="ho-shaded", stroke_width=6.5))
+
+    def facets(self, x: Array, y: Array, fills: list[str]) -> None:
+        """Fill four-sided shapes, whose corners are the rows of x and y, each over the last."""
+        corners = [values[:, k] for k in range(4) for values in (x, y)]
+        outlines = self._trace("M{} {}L{} {} {} {} {} {}z,", *corners).split(",")[:-1]
+        shapes = "".join(f'<path d="{d}" fill="{f}"/>' for d, f in zip(outlines, fills, strict=True))
+        self._marks.append(tag("g", shapes, class_="ho-facets"))
+
+    def svg(self) -> str:
+        """Write the marks, clipped to whatever box holds them, and then the words."""
+        box = {"viewBox": f"0 0 {UNITS} {UNITS}", "preserveAspectRatio": "none"}
+        return tag("svg", "".join(self._marks), class_="ho-marks", **box) + "".join(self._texts)
+
+    def _trace(self, pattern: str, *coordinates: ArrayLike) -> str:
+        """Fill in the pattern for each row of x, y, x, y, ... that is finite throughout."""
+        rows = np.column_stack(np.broadcast_arrays(*coordinates)).astype(float)
+        rows = rows[np.isfinite(rows).all(axis=1)]
+        rows[:, 0::2], rows[:, 1::2] = self.x.share(rows[:, 0::2]), 1 - self.y.share(rows[:, 1::2])
+        # Rounding twice sends a value that lies on a half the same way on every machine.
+        units = (rows.clip(-FAR, FAR) * UNITS).round(4).round().astype(int)
+        return "".join(pattern.format(*row) for row in units.tolist())
+
+    def _path(self, outline: str, shape: str, colour: str, label: str = "", **more: object) -> None:
+        if label:
+            self.key[label] = (colour, shape)
+        classes = f"ho-{shape} {colour_class(colour)}"
+        self._marks.append(tag("path", d=outline, class_=classes, **more))
+
+
+def percent(share: float) -> str:
+    """Write a share of the plot as a length."""
+    return f"{round(100 * share, 6) + 0.0:.2f}%"

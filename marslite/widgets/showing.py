@@ -1,0 +1,120 @@
+"""Put a figure where it will be read: on the site, or in a notebook, running or not."""
+
+import base64
+import hashlib
+import os
+import traceback
+from collections.abc import Callable
+from html import escape
+from importlib import import_module
+from importlib.resources import files
+from typing import Any
+
+from marslite.widgets.markup import tag
+from marslite.widgets.scene import Scene
+
+STATIC_SWITCH = "MARSLITE_STATIC_WIDGETS"  # the book's build sets this to 1 for its kernels
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+ADVICE = "This is a still picture. Run the cell (or Run > Run All Cells) to move it."
+# A saved notebook names a widget that a new kernel does not have. The still stands in for it.
+HIDE_DEAD_WIDGET = (
+    ".jp-OutputArea-child:has(.marslite-still) + .jp-OutputArea-child"
+    ":has(.jupyter-widgets.jp-OutputArea-output:not(:has(*))) { display: none }"
+)
+
+Responder = Callable[[dict[str, Any]], dict[str, str]]
+
+
+def for_the_site() -> bool:
+    """Say whether the notebook is being run to build the site."""
+    return os.environ.get(STATIC_SWITCH) == "1"
+
+
+def front(*names: str) -> str:
+    """Join files of the front end."""
+    folder = files("marslite.widgets") / "front"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+
+
+def show(bundle: dict[str, Any]) -> None:
+    """Add an output to the running cell."""
+    from IPython.display import display  # it comes with Jupyter, and marslite does not need it
+
+    display(bundle, raw=True)
+
+
+def show_figure(name: str, state: str, scene: Scene, respond: Responder) -> None:
+    """Show a hands-on figure, whose class is called `name`."""
+    text = "\n".join(["Hands-on figure", *scene.lines])
+    if for_the_site():
+        show({"text/html": page_html(name, state, scene), "text/plain": text})
+    else:
+        show_live(_anywidget(state, scene, respond), _still(scene), text)
+
+
+def show_live(widget: Any, still: str, text: str) -> None:
+    """Show a still and then a widget, which hides the still for as long as it is itself shown.
+
+    The still is a separate output so that it is there whenever the widget is not: in a stored
+    notebook, in one that is not trusted yet, and in one that is opened with a new kernel.
+    """
+    ipywidgets = require("ipywidgets")
+    name = f"marslite-still-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    content = tag("style", HIDE_DEAD_WIDGET) + tag("p", tag("em", escape(ADVICE))) + still
+    hider = ipywidgets.HTML(tag("style", f".{name} {{ display: none }}"), layout={"height": "0"})
+    box = ipywidgets.VBox([widget, hider])
+    classes = f"marslite-still {name} mathjax_ignore"
+    show({"text/html": tag("div", content, class_=classes), "text/plain": text})
+    show({WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": box.model_id}})
+
+
+def page_html(name: str, state: str, scene: Scene) -> str:
+    """Write a figure for a web page. It is a true picture even if no script ever runs."""
+    root = tag(
+        "div",
+        tag("div", scene.html(), class_="ho-scene"),
+        class_="hands-on mathjax_ignore tex2jax_ignore",
+        data_figure=name,
+        data_state=state,
+    )
+    # Written into the page, since a browser will not fetch a module for a page that is a file.
+    script = tag("script", front("figure.js") + "\nmountAll();", type="module")
+    return tag("div", tag("style", front("marks.css", "figure.css")) + root + script)
+
+
+def _still(scene: Scene) -> str:
+    """Write the plots as pictures, which Jupyter shows even in a notebook that is not trusted."""
+    pictures = ""
+    for plot in scene.plots:
+        encoded = base64.b64encode(plot.still(front("marks.css")).encode()).decode()
+        pictures += tag("img", src=f"data:image/svg+xml;base64,{encoded}", alt=plot.frame.alt)
+    return tag("div", pictures) + tag("p", "<br>".join(map(escape, scene.lines)))
+
+
+def _anywidget(state: str, scene: Scene, respond: Responder) -> Any:
+    def reply(widget: Any, request: dict[str, Any], _buffers: object) -> None:
+        try:
+            result = respond(request)
+        except Exception:  # Jupyter would put it in a log that the reader never opens
+            result = {"error": traceback.format_exc(limit=-2)}
+        widget.send(result | {"id": request["id"]})
+
+    import traitlets
+
+    parts = {
+        "_esm": front("figure.js"),
+        "_css": front("marks.css", "figure.css"),
+        "start": traitlets.Dict({"state": state, "html": scene.html()}).tag(sync=True),
+    }
+    widget = type("HandsOnWidget", (require("anywidget").AnyWidget,), parts)()
+    widget.on_msg(reply)
+    return widget
+
+
+def require(package: str) -> Any:
+    """Import a package that only Jupyter needs, or say how to get it."""
+    try:
+        return import_module(package)
+    except ImportError as error:
+        advice = f"This figure needs {package}. Run `%pip install {package}`, then restart Jupyter."
+        raise ImportError(advice) from error
