@@ -44,9 +44,10 @@ def cell(name, typical, had_gaps):
     found = [value for key, value in row.items() if str(key) == name]
     if len(found) != 1:
         raise ValueError(f"The row needs one column {name!r}, but has {len(found)}.")
-    if is_gap(found[0]) and not had_gaps:
+    gap = is_gap(found[0]) or (typical is not None and found[0] in gap_codes)
+    if gap and not had_gaps:
         warn_of_gap(f"Column {name!r}", typical)
-    return None if is_gap(found[0]) else found[0]
+    return None if gap else found[0]
 """
 _NUMBER = """
 def number(name, typical, had_gaps):
@@ -155,6 +156,7 @@ def to_python(model: Any) -> str:
     # Names appear only as string literals, and in ASCII, which every file encoding keeps.
     names = [name for column in model.schema.columns for name in _python_names(column)]
     body = ["import math, re, struct, unicodedata, warnings", *_helpers(used), ""]
+    body.append(f"gap_codes = {list(model.schema.missing)}")
     body.append("x = {}  # x[name] is a number, x[name, level] an indicator, x[name, None] a gap's")
     for c in used:
         shares = dict(zip(c.levels, c.shares, strict=True))

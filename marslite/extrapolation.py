@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from marslite._data.cells import Cells
 from marslite._data.labels import meaning
-from marslite._data.schema import Column
+from marslite._data.schema import Column, Schema
 from marslite._data.tables import read_table
 from marslite._model.term_sum import as_model
 
@@ -51,7 +51,7 @@ def outside_range(model: Any, X: Any) -> pd.DataFrame:
     for j, place in schema.match(table, present).items():
         column = schema.columns[j]
         try:
-            outside[column.name] = _outside(column, table.cells(place, column.title))
+            outside[column.name] = _outside(schema, column, table.cells(place, column.title))
         except (TypeError, ValueError):
             if column.name in used:
                 raise
@@ -59,9 +59,9 @@ def outside_range(model: Any, X: Any) -> pd.DataFrame:
     return pd.DataFrame(outside, index=range(len(table)) if table.index is None else table.index)
 
 
-def _outside(column: Column, cells: Cells) -> NDArray[np.bool_]:
+def _outside(schema: Schema, column: Column, cells: Cells) -> NDArray[np.bool_]:
     if not column.levels:
-        x = cells.numbers()
+        x = cells.numbers(schema.missing)
         return np.where(np.isnan(x), not column.gaps, (x < column.low) | (x > column.high))
     codes, names = cells.levels()
     numbers = {meant for meant in map(meaning, column.levels) if isinstance(meant, float)}

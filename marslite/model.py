@@ -96,7 +96,7 @@ class Model(TermSum):
     def options(self) -> dict[str, Any]:
         """The keywords that made it, less `weights` and `allowed`, which it does not keep."""
         given = {"family": self.family.name, "linear": self.linear, "ridge": self.ridge}
-        return asdict(self.settings) | given
+        return asdict(self.settings) | given | {"missing": self.schema.missing}
 
     def resize(self, n_terms: int) -> "Model":
         """Return the model with `n_terms` terms on the pruning path, and its own coefficients.
@@ -163,6 +163,7 @@ def fit(
     *,
     family: str = "gaussian",
     names: Iterable[str] | None = None,
+    missing: Iterable[float] | float = (),
     degree: int = 1,
     max_terms: int | None = None,
     penalty: float | None = None,
@@ -195,6 +196,8 @@ def fit(
         on the log-odds or log scale.
     names : list of str
         Names for the columns of an array.
+    missing : list of numbers
+        Codes, such as -999, that stand for a gap in any column of numbers. The model keeps them.
     degree : int
         The most factors in one term. At 1 the model is additive; at 2 pairs of columns interact.
     max_terms : int
@@ -244,7 +247,7 @@ def fit(
     settings = Settings(
         degree, max_terms, penalty, min_gain, min_span, end_span, prune, textbook, max_share
     )
-    sample = read_sample(X, y, weights, names=names, family=family)
+    sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
     return fit_sample(
         sample, linear=linear, allowed=allowed, ridge=ridge, trace=trace, **vars(settings)
     )

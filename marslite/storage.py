@@ -13,6 +13,7 @@ indicator for each of its levels, and then an indicator for its gaps if it had a
                              new level. levels is [] for a column of numbers
                 named        whether the training input had column names
                 response     {family, name, classes, spread}
+                missing      the numbers that stand for a gap
     ...         the fields of its kind
     checksum    SHA-256, in hex, of Python's json.dumps(all the other fields, sort_keys=True),
                 with every number as a float and -0.0 as 0.0
@@ -96,7 +97,7 @@ def _from_version_1(old: file.Record) -> file.Record:
     response = {"family": "gaussian", "spread": spread}
     return old | {
         "kind": "model",
-        "schema": {"columns": columns, "named": old["named"], "response": response},
+        "schema": {"columns": columns, "named": old["named"], "response": response, "missing": []},
         "settings": settings | {"max_share": None if settings["textbook"] else 1.0},
         "ridge": None,
         "fits": [],

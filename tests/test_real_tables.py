@@ -61,6 +61,20 @@ def test_no_term_has_two_factors_from_one_column():
     assert all(len(set(model.term_columns(t))) == t.degree for t in model.forward.terms)
 
 
+def test_a_code_for_a_gap_travels_with_the_model(tmp_path):
+    coded = X.fillna({"garage": -999})
+    marslite.fit(coded, y, missing=[-999]).save(tmp_path / "model.json")
+    model, namespace = marslite.load(tmp_path / "model.json"), {}
+    exec(to_python(model), namespace)
+    exported = [namespace["predict"](row) for row in coded.to_dict("records")]
+    assert exported == model.predict(coded).tolist() == MODEL.predict(X).tolist()
+    assert not marslite.extrapolation.outside_range(model, coded).any(axis=None)
+    with pytest.raises(ValueError, match=r"'price'.* has missing values"):
+        marslite.fit(coded, y.mask(y > 8, -999), missing=-999)
+    with pytest.raises(ValueError, match="na_values"):
+        marslite.fit(coded, y, missing="?")
+
+
 def test_a_column_of_gaps_alone_is_idle():
     assert marslite.fit(X.assign(empty=np.nan, blank=" "), y).used_columns == MODEL.used_columns
 

@@ -79,8 +79,8 @@ class Cells:
         position = {level: k for k, level in enumerate(levels)}
         return np.array([*map(position.get, names), -1])[codes], levels
 
-    def numbers(self, remedy: str = _TO_NUMBERS) -> Array:
-        """Return the cells as floats, with NaN at a gap. `remedy` says what to do about text."""
+    def numbers(self, missing: tuple[float, ...] = (), remedy: str = _TO_NUMBERS) -> Array:
+        """Return floats, with NaN at a gap or a `missing` code. `remedy` is the advice on text."""
         if self.codes is None and self.values.dtype.kind in "biuf":
             numbers = self.values.astype(np.float64, copy=False)
             if self.values.dtype.kind != "f":
@@ -89,6 +89,8 @@ class Cells:
         else:
             codes, values = self.distinct()
             numbers = np.array([*(self._number(value, remedy) for value in values), np.nan])[codes]
+        if missing:
+            numbers = np.where(np.isin(numbers, missing), np.nan, numbers)
         if (infinite := np.isinf(numbers)).any():
             raise ValueError(
                 f"{self.title} has infinite values, in {infinite.sum()} rows. Look for a division "
@@ -119,13 +121,13 @@ class Cells:
             "Convert them to real numbers or, in X, to categories."
         )
 
-    def interpret(self) -> tuple[Array, list[str]]:
+    def interpret(self, missing: tuple[float, ...]) -> tuple[Array, list[str]]:
         """Decide what a training column holds. Return numbers, or positions and their levels."""
         numeric = self.codes is None and self.values.dtype.kind in "biuf"
         if not self.declared and (
             numeric or not all(isinstance(value, str | bytes) for value in self.distinct()[1])
         ):
-            return self.numbers(f"{_TO_NUMBERS} {_IF_CATEGORIES}"), []
+            return self.numbers(missing, f"{_TO_NUMBERS} {_IF_CATEGORIES}"), []
         codes, levels = self.levels()
         if levels and not self.declared:
             _check_text(levels, len(codes), self.title)

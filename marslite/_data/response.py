@@ -42,7 +42,7 @@ class Response:
     classes: tuple[str, ...] = ()
     spread: float = 1.0
 
-    def read(self, cells: Cells) -> Array:
+    def read(self, cells: Cells, missing: tuple[float, ...]) -> Array:
         """Return y as numbers, with NaN at a gap."""
         if self.classes:
             codes, levels = cells.levels()
@@ -56,7 +56,7 @@ class Response:
             return np.array([*(known[meaning(level)] for level in levels), np.nan])[codes]
         if cells.declared and self.family is not BINOMIAL:
             raise ValueError(f"{cells.title} holds categories. {_IF_CLASSES}")
-        y = cells.numbers(_IF_CLASSES)
+        y = cells.numbers(missing, _IF_CLASSES)
         self.family.check(y)
         return y
 
@@ -110,7 +110,7 @@ def read_classes(cells: Cells) -> tuple[NDArray[Any], Codes]:
 
 def read_weights(cells: Cells) -> Array:
     """Return the weights as shares of the largest, so that their mean cannot overflow."""
-    weights = cells.numbers("Convert them with pandas.to_numeric.")
+    weights = cells.numbers(remedy="Convert them with pandas.to_numeric.")
     refuse_gaps(np.isnan(weights), "weights")
     if (weights < 0).any():
         raise ValueError(f"weights must not be negative, but one is {weights.min():g}.")
@@ -124,6 +124,6 @@ def refuse_gaps(gaps: NDArray[np.bool_], title: str, index: Any = None) -> None:
     if gaps.any():
         row = gaps.argmax() if index is None else index[gaps.argmax()]
         raise ValueError(
-            f"{title} has missing values (NaN or blank): {gaps.sum()}, the first in row {row}. "
+            f"{title} has missing values (NaN, blank or coded): {gaps.sum()}, the first in row {row}. "
             "Drop those rows, as with table.dropna(subset=[name])."
         )

@@ -21,6 +21,7 @@ from marslite.basis import Array
 # pandas calls a column with no heading "Unnamed: 0". Tidying the headings can make that
 # "unnamed_0", and a pipeline "remainder__Unnamed: 0".
 _NO_HEADING = re.compile(r"^$|(^|__)unnamed[:_ ]+\d", re.IGNORECASE)
+_TEXT_CODES = "Give text that stands for a gap to read_csv, as na_values=."
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +110,7 @@ def read_sample(
     *,
     names: Iterable[str] | None = None,
     family: str = "gaussian",
+    missing: Any = (),
 ) -> Sample:
     """Check the user's training data, and learn its schema. Without y, X alone is read.
 
@@ -120,15 +122,17 @@ def read_sample(
     """
     table, response = _with_headings(read_table(X), names), Response(find_family(family))
     target, kept, scaled = _counted_rows(table, y, weights)
+    codes = Cells(np.ravel(missing).astype(object), title="missing").numbers(remedy=_TEXT_CODES)
+    missing = tuple(codes[~np.isnan(codes)].tolist())
     outcome = np.zeros(len(kept))
     if target is not None:
         cells = _response_cells(target, kept)
         classes = find_classes(cells) if response.family is BINOMIAL else ()
         response = replace(response, name=(target.labels or "y")[0], classes=classes)
-        outcome = _read_response(response, cells, _labels(target, kept))
+        outcome = _read_response(response, cells, missing, _labels(target, kept))
         response = replace(response, spread=spread_of(outcome, response.family))
-    values, columns = _learn_columns(table, kept, outcome, scaled)
-    schema = Schema(columns, table.labels is not None, response)
+    values, columns = _learn_columns(table, kept, outcome, scaled, missing)
+    schema = Schema(columns, table.labels is not None, response, missing)
     check_unique(schema.names, "With its indicators, X")
     sample = Sample(schema, values, outcome, scaled, kept, replace(table, columns=[]))
     if target is not None:
@@ -152,7 +156,7 @@ def read_rows(
     outcome = np.zeros(len(kept))
     if target is not None:
         cells = _response_cells(target, kept)
-        outcome = _read_response(schema.response, cells, _labels(target, kept))
+        outcome = _read_response(schema.response, cells, schema.missing, _labels(target, kept))
     return Sample(schema, values, outcome, scaled, kept, replace(table, columns=[]))
 
 
@@ -205,19 +209,21 @@ def _response_cells(target: Table, kept: Codes) -> Cells:
     return target.cells(0, f"y (column {target.labels[0]!r})" if target.labels else "y", kept)
 
 
-def _read_response(response: Response, cells: Cells, index: Any) -> Array:
-    y = np.array(response.read(cells))  # a copy, which the user cannot change under us
+def _read_response(
+    response: Response, cells: Cells, missing: tuple[float, ...], index: Any
+) -> Array:
+    y = np.array(response.read(cells, missing))  # a copy, which the user cannot change under us
     refuse_gaps(np.isnan(y), cells.title, index)
     return y
 
 
 def _learn_columns(
-    table: Table, kept: Codes, y: Array, weights: Array | None
+    table: Table, kept: Codes, y: Array, weights: Array | None, missing: tuple[float, ...]
 ) -> tuple[Array, tuple[Column, ...]]:
     """Return the values of the training columns, and what each of them holds."""
     values, shown = np.empty((len(kept), table.width), order="F"), {}
     for j, name in enumerate(table.names):
-        values[:, j], shown[j] = table.cells(j, f"Column {name!r}", kept).interpret()
+        values[:, j], shown[j] = table.cells(j, f"Column {name!r}", kept).interpret(missing)
     categorical = [j for j in shown if shown[j]]
     orders = order_levels(values, categorical, y, weights) if categorical else {}
     columns = []

@@ -59,13 +59,13 @@ class Column:
         own = own or [f"[{self.name}]" if number else self.name]
         return own + [f"[{self.name} missing]"] * bool(self.gaps)
 
-    def read(self, cells: Cells) -> Array:
+    def read(self, cells: Cells, missing: tuple[float, ...]) -> Array:
         """Return new cells as numbers or as positions in `levels`, with NaN at a gap."""
         if self.levels:
             codes, names = cells.levels()
             x = np.array([*find_levels(names, self.levels, self.title), np.nan])[codes]
         else:
-            x = cells.numbers()
+            x = cells.numbers(missing)
         if self.gaps or not (gaps := np.isnan(x)).any():
             return x
         warn_of_gap(self.title, None if self.levels else self.typical)
@@ -96,6 +96,8 @@ class Schema:
         Whether the training input carried column names.
     response : Response
         The family, and y's name and classes.
+    missing : tuple of float
+        The numbers that stand for a gap.
 
     Examples
     --------
@@ -111,6 +113,7 @@ class Schema:
     columns: tuple[Column, ...]
     named: bool
     response: Response
+    missing: tuple[float, ...] = ()
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -154,7 +157,8 @@ class Schema:
         table = read_table(X, wanted=self.labels)
         values = np.zeros((len(table if rows is None else rows), len(self.columns)), order="F")
         for j, place in self.match(table, self.labels if needed is None else needed).items():
-            values[:, j] = self.columns[j].read(table.cells(place, self.columns[j].title, rows))
+            column = self.columns[j]
+            values[:, j] = column.read(table.cells(place, column.title, rows), self.missing)
         return values
 
     def match(self, table: Table, needed: Collection[str]) -> dict[int, int]:

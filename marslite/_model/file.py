@@ -61,6 +61,7 @@ def read_schema(record: Record) -> Schema:
         tuple(Column(**_with_tuples(column)) for column in record["columns"]),
         record["named"],
         Response(**response | {"family": find_family(response["family"])}),
+        tuple(record["missing"]),
     )
 
 
@@ -70,7 +71,7 @@ def _with_tuples(record: Record) -> Record:
 
 def _schema_record(schema: Schema) -> Record:
     response = vars(schema.response) | {"family": schema.response.family.name}
-    return {"columns": [*map(asdict, schema.columns)], "named": schema.named, "response": response}
+    return asdict(schema) | {"response": response}
 
 
 def _checksum(document: Record) -> str:
