@@ -5,8 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from marslite.basis import hinge
+from marslite.basis import Array, hinge
 from marslite.exercises import check, close, require
+
+
+def _rss(y: Array, *terms: Array) -> float:
+    B = np.column_stack([np.ones(len(y)), *terms])
+    return float(np.sum((y - B @ np.linalg.lstsq(B, y)[0]) ** 2))
 
 
 @check
@@ -14,7 +19,8 @@ def check_ramp(coef: Any) -> None:
     """Check exercise 3.1."""
     require(np.shape(coef) == (4,), "give four numbers: the intercept, then one for each hinge")
     close(coef[0], 2, "left of the first knot every hinge is zero", show=False)
-    close(coef[1:], [3, -4, 1], "a coefficient is the new slope minus the old one", show=False)
+    close(coef[1], 3, "the first slope is the rise divided by the distance from 1 to 3", show=False)
+    close(coef[2:], [-4, 1], "a coefficient is the new slope minus the old one", show=False)
 
 
 @check
@@ -22,17 +28,22 @@ def check_slopes(slopes: Callable[..., Any]) -> None:
     """Check exercise 3.2."""
     knots, none = np.array([1.0, 4.0, 6.0]), np.zeros(3)
     upper, lower = np.array([2.0, -3.0, 0.5]), np.array([1.0, 4.0, -2.0])
-    close(slopes(knots, upper, none), [0, 2, -1, -0.5], "upper = [2, -3, 0.5] alone goes wrong")
-    close(slopes(knots, none, lower), [-3, -2, 2, 0], "lower = [1, 4, -2] alone goes wrong")
-    close(slopes(knots, upper, lower), [-3, 0, 1, -0.5], "the two kinds together go wrong")
+    of_upper, of_lower = slopes(knots, upper, none), slopes(knots, none, lower)
+    require(np.shape(of_upper) == (4,), "three knots make four pieces, so return four slopes")
+    close(of_upper, [0, 2, -1, -0.5], "with upper = [2, -3, 0.5] alone, keep a running total")
+    require(not np.allclose(of_lower, [3, 2, -2, 0]), "a lower hinge slopes down: reverse its sign")
+    close(of_lower, [-3, -2, 2, 0], "with lower = [1, 4, -2] alone, each acts left of its knot")
+    close(slopes(knots, upper, lower), [-3, 0, 1, -0.5], "the two kinds together should add up")
     close(slopes(knots[:1], upper[:1], lower[:1]), [-1, 2], "a single pair goes wrong")
 
 
 @check
 def check_rank(rank: Any) -> None:
     """Check exercise 3.3."""
-    require(rank != 12, "that is the number of terms, and some of them add nothing to the span")
+    require(rank != 12, "that is the number of terms, and some of them have no novelty")
+    require(rank != 11, "does the lower hinge of a second pair on a column have any novelty?")
     require(rank != 9, "is temp itself new, once there is a pair on temp?")
+    require(rank != 7, "one short: count the intercept, and both hinges of a column's first pair")
     close(rank, 8, "count what the first pair on a column adds, then each later one", show=False)
 
 
@@ -40,21 +51,50 @@ def check_rank(rank: Any) -> None:
 def check_join_dots(join_dots: Callable[..., Any]) -> None:
     """Check exercise 3.4."""
     y = np.array([3.0, 5.0, 4.0, 4.0, 9.0])
-    for spacing, x in ("even", np.arange(5.0)), ("uneven", np.array([1, 1.5, 4, 5, 9])):
+    for x, advice in [
+        (np.arange(5.0), "a coefficient is a change of slope"),
+        (np.array([1, 1.5, 4, 5, 9]), "when the gaps in x are uneven, divide each rise by its gap"),
+    ]:
         coef = join_dots(x, y)
         require(
             np.asarray(coef, dtype=object).shape == y.shape,
             "return one flat list: the intercept, then a number for each of x[:-1]",
         )
+        close(coef[0], y[0], "the intercept is the height at the first point")
         curve = coef[0] + hinge(x[:, None] - x[:-1]) @ coef[1:]
-        close(curve, y, f"with {spacing} gaps in x, your curve misses the points")
+        close(curve, y, f"your curve misses the points: {advice}")
 
 
 @check
 def check_bend(bend: Callable[..., Any]) -> None:
     """Check exercise 3.5."""
-    x = np.arange(-3.0, 8.0)
-    close(bend(x, 2 * x + 1), 0, "a straight line has nothing to gain from a knot")
-    for kind, y in ("upper", hinge(x - 4)), ("lower", 3 * hinge(-1 - x)):  # one pair fits each
-        line_rss = np.sum((y - np.polyval(np.polyfit(x, y, 1), x)) ** 2)
-        close(bend(x, y), line_rss, f"when y is one {kind} hinge, all the line's RSS should go")
+    x = np.array([4, -3, 0.5, -2, 7, 1, 2.5, -1, 6, 5, 1])
+    for knot in (2.5, -2, 6):
+        y = 2 * hinge(x - knot) + 3 * hinge(knot - x) + 0.1 * np.cos(7 * x)
+        line, best = _rss(y, x), min(_rss(y, x, hinge(x - t)) for t in x)
+        upper, lower = (min(_rss(y, hinge(sign * (x - t))) for t in x) for sign in (1, -1))
+        got = bend(x, y)
+        require(np.ndim(got) == 0, "return one number, for the best knot only")
+        for wrong, mistake in [
+            (best - line, "the sign is reversed: take the pair's RSS from the line's"),
+            (best, "that is the best pair's RSS: subtract it from the line's"),
+            (_rss(y) - best, "you compared with the intercept alone, and not with a straight line"),
+            (line - upper, "you used only the upper hinge, and a pair has two"),
+            (line - lower, "you used only the lower hinge, and a pair has two"),
+        ]:
+            require(not np.isclose(got, wrong), mistake)
+        close(got, line - best, "try every value of x as the knot, with an intercept in each fit")
+
+
+@check
+def check_novelty(beside_intercept: Any, beside_line: Any) -> None:
+    """Check exercise 3.6."""
+    x, term = np.array([-1, 0, 1]), np.array([0, 0, 6])
+    for got, want, advice in [
+        (beside_intercept, np.array([-2, -2, 4]), "the intercept imitates a term by its mean"),
+        (beside_line, np.array([1, -2, 1]), "first find the least-squares line through the term"),
+    ]:
+        require(np.shape(got) == x.shape, "give each novelty as three numbers, one for each row")
+        require(not np.allclose(got, term - want), "that is the imitation: now subtract it")
+        require(not np.allclose(got, -want), "take the imitation from the term, not the reverse")
+        close(got, want, advice, show=False)

@@ -1,22 +1,31 @@
 """Checks for the exercises of chapter 4, on the forward pass."""
 
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from marslite.basis import Array, hinge
 from marslite.exercises import check, close, require
-from marslite.forward import forward_pass
 from marslite.search import TOLERANCE
 
 TRAP_SHARE = 0.1  # exercise 4.4 asks that greedy leave more than this share of TSS unexplained
 
 
-def _rss(x: Array, y: Array, knots: Iterable[float]) -> float:
-    B = np.column_stack([np.ones(len(x)), x, *(hinge(x - t) for t in knots)])
-    return float(np.sum((y - B @ np.linalg.lstsq(B, y)[0]) ** 2))
+def _residual(x: Array, y: Array, knots: Iterable[float], line: bool = True) -> Array:
+    B = np.column_stack([np.ones(len(x)), x * line, *(hinge(x - t) for t in knots)])
+    residual: Array = y - B @ np.linalg.lstsq(B, y)[0]
+    return residual
+
+
+def _rss(x: Array, y: Array, knots: Iterable[float], line: bool = True) -> float:
+    return float(np.sum(_residual(x, y, knots, line) ** 2))
+
+
+def _ranked(x: Array, y: Array, held: Sequence[float] = (), line: bool = True) -> list[float]:
+    """Sort the values of x from the best knot to add to those held, to the worst."""
+    return sorted(x, key=lambda t: _rss(x, y, [*held, t], line))
 
 
 def _wave(seed: int) -> tuple[Array, Array]:
@@ -25,9 +34,30 @@ def _wave(seed: int) -> tuple[Array, Array]:
     return x, np.sin(x) + rng.normal(0, 0.2, len(x))
 
 
-def _greedy(x: Array, y: Array, n_knots: int) -> list[float]:
-    steps = forward_pass(x, y, max_terms=1 + 2 * n_knots, textbook=True).steps
-    return [step.knot for step in steps if step.knot is not None]
+def _greedy(x: Array, y: Array, n_knots: int, line: bool = True) -> list[float]:
+    knots: list[float] = []
+    for _ in range(n_knots):
+        knots.append(_ranked(x, y, knots, line)[0])
+    return knots
+
+
+def _frozen(x: Array, y: Array, n_knots: int) -> list[float]:
+    """Choose each knot by fitting it to the residual, and never refit the earlier ones."""
+    knots = []
+    for _ in range(n_knots):
+        knots.append(_ranked(x, y)[0])
+        y = _residual(x, y, knots[-1:])
+    return knots
+
+
+def _better_move(x: Array, y: Array, knots: list[float], line: bool = True) -> str | None:
+    """Describe a move of one knot that lowers the RSS, if there is one."""
+    for k, knot in enumerate(knots):
+        others = knots[:k] + knots[k + 1 :]
+        best = _ranked(x, y, others, line)[0]
+        if _rss(x, y, [*others, best], line) < _rss(x, y, knots, line) - TOLERANCE:
+            return f"moving {knot:g} to {best:g}"
+    return None
 
 
 @check
@@ -42,35 +72,45 @@ def check_slots(n_steps: Any, n_terms: Any) -> None:
 def check_greedy_knots(greedy_knots: Callable[..., Any]) -> None:
     """Check exercise 4.2."""
     x, y = _wave(0)
-    close(
-        greedy_knots(x, y, 1),
-        _greedy(x, y, 1),
-        "the list for one knot is wrong: are the ones and x itself in your matrix?",
-    )
-    close(
-        greedy_knots(x, y, 4),
-        _greedy(x, y, 4),
-        "the first knot is right; keep the knots in the order chosen, and fit all coefficients "
-        "again for every candidate",
-    )
+    for n_knots in (4, 1):
+        got, want = greedy_knots(x, y, n_knots), _greedy(x, y, n_knots)
+        require(np.shape(got) == (n_knots,), "return a list of exactly n_knots knots")
+        for wrong, mistake in [
+            (sorted(want), "the knots are right, but keep them in the order chosen"),
+            (_greedy(x, y, n_knots, line=False), "without lower hinges you need x itself in B"),
+            (_ranked(x, y)[:n_knots], "you ranked the knots once: score them again at each step"),
+            (_frozen(x, y, n_knots), "you froze the old terms: fit all coefficients again"),
+            (np.repeat(want[0], n_knots), "keep each winner in the model for the next step"),
+            ([np.argmax(x == t) for t in want], "return the knots, and not their positions in x"),
+        ]:
+            require(np.allclose(got, want) or not np.allclose(got, wrong), mistake)
+        close(got, want, "each step should add the knot that leaves the lowest RSS")
 
 
 @check
 def check_polish(polish: Callable[..., Any]) -> None:
     """Check exercise 4.3."""
     x, y = _wave(1)
-    for start in _greedy(x, y, 2), _greedy(x, y, 3), [0.25, 0.5, 0.75]:
-        knots = list(polish(x, y, start))
-        require(len(knots) == len(start), "return as many knots as you were given")
-        require(np.isin(knots, x).all(), "every knot should be a value of x")
-        reached = _rss(x, y, knots)
-        require(reached <= _rss(x, y, start) + TOLERANCE, "your knots fit worse than the old ones")
-        for k in range(len(knots)):
-            moved = min(_rss(x, y, [*knots[:k], t, *knots[k + 1 :]]) for t in x)
+    for start in [0.25, 0.5, 0.75], _greedy(x, y, 2), _greedy(x, y, 3):
+        got = polish(x, y, start)
+        require(np.shape(got) == np.shape(start), "return as many knots as you were given")
+        knots = [float(t) for t in got]
+        require(np.isin(knots, x).all(), "every knot should be a value of x, and not a position")
+        require(
+            len(set(knots)) == len(knots),
+            "your knots went to one place: keep the others in the model while you move one",
+        )
+        if move := _better_move(x, y, knots):
+            require(knots != start, f"no knot moved, although {move} would lower the RSS")
             require(
-                moved >= reached - TOLERANCE,
-                "moving one of your knots would still lower the RSS; repeat until none moves",
+                _better_move(x, y, knots, line=False),
+                "these knots suit upper hinges alone: put x in the matrix too, or use pairs",
             )
+        require(
+            _rss(x, y, knots) <= _rss(x, y, start) + TOLERANCE,
+            "your knots fit worse than the old ones: move each to the lowest RSS",
+        )
+        require(not move, f"{move} would still lower the RSS: repeat until no knot moves")
 
 
 @check
