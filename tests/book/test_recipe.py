@@ -1,73 +1,105 @@
-"""The lines that chapter 14 gives readers to copy cope with files as people save them."""
+"""The cell that chapter 14 gives readers to copy copes with files as people save them."""
 
-import ast
+import os
+import subprocess
+import sys
+from pathlib import Path
 
+import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 
+import marslite
 from tools import notebooks
 
-NEEDED = ["dose", "yield"]
-ROWS = ["a,10,2.5", "b,20,3.1", "c,15,2.8", "d,40,4.4", "e,30,3.9"]
+CHAPTER = notebooks.read(notebooks.ROOT / "book" / "14-your-own-data.ipynb")
+(RECIPE,) = (cell.source for cell in notebooks.code_cells(CHAPTER) if "n_rows =" in cell.source)
+DATA, SAVED = Path("wheat-trial/wheat.csv"), Path("wheat-trial/wheat.mars.json")
 
 
-@pytest.fixture(scope="module")
-def definitions():
-    """Return each definition of read_file in the chapter, with the imports that go before it."""
-    (path,) = (path for path in notebooks.chapters() if path.stem == "14-your-own-data")
-    cells = notebooks.code_cells(notebooks.read(path))
-    nodes = [node for cell in cells for node in ast.parse(cell.source).body]
-    imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import)]
-    found = [node for node in nodes if getattr(node, "name", "") == "read_file"]
-    return ["\n".join([*imports, ast.unparse(node)]) for node in found]
+def trial(n=800):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.integers(0, 70, (n, 3)), columns=["day", "nitrogen", "rain"])
+    table["soil"], table["ph"] = rng.choice(["loam", "clay"], n), rng.uniform(5, 8, n).round(1)
+    signal = abs(table.day - 30) / 9 + table.rain / 30 + table.ph + (table.soil == "clay")
+    table["yield"] = rng.normal(signal).round(2)
+    table.loc[::9, "ph"], table.loc[::50, "rain"] = np.nan, -999
+    return table
+
+
+TABLE = trial()
+CSV = TABLE.to_csv(index=False, lineterminator="\n")
+X = TABLE.drop(columns="yield")
+EXPECTED = marslite.fit(X, TABLE["yield"], degree=2, missing=-999).predict(X)
 
 
 @pytest.fixture
-def read(definitions, tmp_path):
-    namespace = {}
-    exec(definitions[0], namespace)
+def cook(tmp_path, monkeypatch):
+    """Return a function that runs the recipe on a file, and loads what it saved."""
+    monkeypatch.chdir(tmp_path)
+    DATA.parent.mkdir()
 
-    def read(rows):
-        path = tmp_path / "trial.csv"
-        path.write_text("\n".join(["Plot, Dose ,Yield", *rows]))
-        return namespace["read_file"](path, NEEDED)
+    def cook(text, recipe=RECIPE):
+        DATA.write_bytes(text.encode())
+        exec(recipe, {})
+        return marslite.load(SAVED)
 
-    return read
-
-
-def test_the_recipe_reads_as_the_chapter_taught(definitions):
-    taught, recipe = definitions
-    assert taught == recipe
+    yield cook
+    plt.close("all")
 
 
-@pytest.mark.parametrize("rows", [[row + "," for row in ROWS], [*ROWS, ",,", "Source: farm,,"]])
-def test_harmless_accidents_change_nothing(read, rows):
-    np.testing.assert_array_equal(read(rows)[NEEDED], read(ROWS)[NEEDED])
-
-
-@pytest.mark.filterwarnings("ignore")  # the function must stop by itself
-@pytest.mark.parametrize("position", range(len(ROWS)))
-def test_a_comma_too_many_stops_the_reading(read, position):
-    rows = [*ROWS[:position], "f,1,200,3.0", *ROWS[position:]]
-    with pytest.raises((pd.errors.ParserWarning, pd.errors.ParserError)):
-        read(rows)
+def test_it_runs_in_a_new_kernel_and_the_model_outlives_it(tmp_path):
+    (tmp_path / DATA).parent.mkdir()
+    (tmp_path / DATA).write_text(CSV)
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(RECIPE)])
+    nbformat.write(notebook, tmp_path / "mine.ipynb")
+    command = [sys.executable, "-m", "jupyter", "execute", "--inplace", "mine.ipynb"]
+    env = {k: v for k, v in os.environ.items() if k != "MPLBACKEND"}
+    subprocess.run(command, cwd=tmp_path, env=env | {"PYTHONPATH": str(notebooks.ROOT)}, check=True)
+    (cell,) = notebooks.read(tmp_path / "mine.ipynb").cells
+    assert f"Saved in {SAVED.as_posix()}" in notebooks.output_text(cell)
+    assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 2
+    assert marslite.load(tmp_path / SAVED).predict(X) == pytest.approx(EXPECTED)
 
 
 @pytest.mark.parametrize(
-    "ending",
-    [["Total,115,16.7"], ["All,115,3.34"], [",,16.71"], [",,", "Total,115,16.7", "Source: farm,,"]],
+    "text",
+    [CSV.replace(",", ";"), CSV.replace(",", "\t"), f"\ufeff{CSV},,,,,\n".replace("\n", "\r\n")],
+    ids=["semicolons", "tabs", "from Excel"],
 )
-def test_a_row_of_totals_stops_the_reading(read, ending):
-    with pytest.raises(ValueError, match="totals"):
-        read(ROWS + ending)
+def test_harmless_differences_change_nothing(cook, text):
+    assert cook(text).predict(X) == pytest.approx(EXPECTED)
 
 
-@pytest.mark.parametrize("doses", [[0, 0, 0, 0], [0, 1, 0, 1], [-1, 0, 1, 0], [1, 2, 3, 900]])
-def test_an_ordinary_last_row_is_kept(read, doses):
-    assert read([f"a,{dose},2.5" for dose in doses])["dose"].tolist() == doses
+def test_a_real_last_row_is_kept_even_if_it_equals_the_total(cook):
+    table = TABLE.assign(nitrogen=[1] * 799 + [799])
+    assert cook(table.to_csv(index=False)).n_rows == 800
 
 
-def test_a_file_with_no_rows_says_so(read):
-    with pytest.raises(ValueError, match="no rows"):
-        read([])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CSV + "Total,,,,,7000\n", "801 rows.*totals"),
+        (CSV + "35,35,35,,6.5,9.1\n", "801 rows.*totals"),
+        (CSV.partition("\n")[2], "no headings"),
+        (f"Wheat trial,,,,,\n{CSV}", "a title"),
+        (TABLE.to_csv(index=False, sep=";", decimal=","), "decimal="),
+        (CSV.replace("loam", "Loam", 9), "'Loam' and 'loam'"),
+        (CSV + "1,1,200,3,loam,6,9\n", "(?i)fields|length"),
+    ],
+    ids=["totals", "averages", "no headings", "title", "decimal commas", "spelling", "comma"],
+)
+def test_other_files_get_a_message_that_names_the_cause(cook, text, message):
+    with pytest.raises(ValueError, match=message):
+        cook(text)
+    assert not SAVED.exists()
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_only_the_family_changes_for_a_class_or_a_count(cook, family):
+    y = TABLE["yield"]
+    y = np.where(y > 10, "good", "poor") if family == "binomial" else y.round()
+    text = TABLE.assign(**{"yield": y}).to_csv(index=False)
+    assert cook(text, RECIPE.replace("gaussian", family)).family.name == family

@@ -45,6 +45,9 @@ def counts_rows_that_had_a_gap(predict, X):
     ("check", "answer", "advice"),
     [
         (ch14.check_by_hand, (6.9, -0.1), "the hinge counts"),
+        (ch14.check_by_hand, (8.2, -0.1), "indicator is 1"),
+        (ch14.check_by_hand, (6.6, -3.1), "must take less"),
+        (ch14.check_cost_of_a_gap, (lambda predict, X: 4.0,), "old prediction from the new"),
         (ch14.check_by_hand, (6.6, -1.6), "give that back"),
         (ch14.check_to_kg, (ignores_the_unit,), "1000 kg"),
         (ch14.check_to_kg, (fills_gaps,), "stay a gap"),
