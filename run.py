@@ -1,6 +1,7 @@
 """Set up, build and test the book. Run `python run.py COMMAND`.
 
-  book                    build the site, and say what to open
+  read                    build the site if it must, serve it on this machine and open it
+  book                    only build the site, into _build/html
   pdf                     print the book to one PDF; needs Chromium, Chrome or Edge
   lab                     open the notebooks in JupyterLab
   test [--quick] [ARGS]   run the tests; --quick leaves out the browser and grading tests,
@@ -10,7 +11,7 @@
   bench [PART ...]        measure speed and accuracy beside R's earth; see `bench --help`
   course COMMAND ...      set, collect and grade the assignments; see `course --help`
 
-The first command that you run installs what is needed into the folder .venv.
+Each command first installs what it needs, and no more, into the folder .venv.
 """
 
 # This file must be readable by an old Python too, so that it can say which one to install.
@@ -18,6 +19,7 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 import venv
@@ -27,7 +29,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # The versions for which requirements.txt is known to install.
-SUPPORTED = [(3, 11), (3, 12), (3, 13)]
+OLDEST, NEWEST = (3, 11), (3, 15)
 TYPED = ["marslite", "tools", "benchmarks", "instructor", "run.py"]
 
 
@@ -43,24 +45,50 @@ def run(module: str, *args: str, cwd: Path = ROOT) -> None:
         sys.exit(code)
 
 
-def set_up() -> None:
-    """Make .venv and install the requirements, unless that is done and they have not changed."""
-    # The package is installed by its path, so a moved folder needs installing again.
-    wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "requirements.txt").read_bytes()).hexdigest()
-    stamp = VENV / "installed.txt"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+def requirements() -> dict[str, list[str]]:
+    """Return the lines of requirements.txt, by section."""
+    _, *parts = re.split(r"(?m)^# \[(\w+)\].*", (ROOT / "requirements.txt").read_text())
+    return {parts[k]: parts[k + 1].strip().splitlines() for k in range(0, len(parts), 2)}
+
+
+def make_venv() -> None:
+    """Make .venv, unless it is there, or say which Python it needs."""
+    if PYTHON.exists() and list(PYTHON.parent.glob("pip*")):
         return
-    if not PYTHON.exists() or not list(PYTHON.parent.glob("pip*")):
-        if sys.version_info[:2] not in SUPPORTED:
-            sys.exit(
-                f"This is Python {sys.version.split()[0]}, and the book needs 3.11, 3.12 or 3.13. "
-                "Install one from python.org and name it: `py -3.13 run.py book` on Windows, "
-                "`python3.13 run.py book` elsewhere."
-            )
-        venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    print("Installing the requirements into .venv. This takes a few minutes, once.", flush=True)
-    run("pip", "install", "--quiet", "--disable-pip-version-check", "-r", "requirements.txt")
-    stamp.write_text(wanted)
+    if not OLDEST <= sys.version_info[:2] <= NEWEST:
+        oldest, newest = (".".join(map(str, version)) for version in (OLDEST, NEWEST))
+        sys.exit(
+            f"This is Python {sys.version.split()[0]}, and the book needs {oldest} to {newest}. "
+            f"Install one from python.org and name it: `py -{newest} run.py read` on Windows, "
+            f"`python{newest} run.py read` elsewhere."
+        )
+    venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
+
+
+def set_up(sections: list[str]) -> None:
+    """Install the package and these sections of the requirements, unless they are there."""
+    make_venv()
+    known, stamp = requirements(), VENV / "installed.txt"
+    # The package is installed by its path, so a moved folder needs installing again.
+    files = b"".join((ROOT / name).read_bytes() for name in ("requirements.txt", "pyproject.toml"))
+    edition = hashlib.sha256(bytes(ROOT) + files).hexdigest()
+    done = stamp.read_text().split() if stamp.exists() else []
+    done = done if edition in done else [edition]
+    missing = [section for section in ["notebooks", *sections] if section not in done]
+    if not missing:
+        return
+    print("Installing what this command needs into .venv. This takes a few minutes.", flush=True)
+    wanted, pins = VENV / "wanted.txt", VENV / "pins.txt"
+    wanted.write_text("\n".join(line for section in missing for line in known[section]))
+    pins.write_text("\n".join(line for lines in known.values() for line in lines if "==" in line))
+    quietly = ["--quiet", "--disable-pip-version-check", "--prefer-binary"]
+    run("pip", "install", *quietly, "--requirement", str(wanted), "--constraint", str(pins))
+    stamp.write_text("\n".join([*done, *missing]))
+
+
+def read(args: list[str]) -> None:
+    """Build the site if it must, serve it and open it."""
+    run("tools.serve", *args)
 
 
 def book(args: list[str]) -> None:
@@ -95,6 +123,7 @@ def lint(args: list[str]) -> None:
     run("ruff", "check", *args)
     run("ruff", "format", "--check", *args)
     run("mypy", *(name for name in TYPED if (ROOT / name).exists()))
+    run("tools.javascript", "lint")
 
 
 def bench(args: list[str]) -> None:
@@ -109,16 +138,31 @@ def course(args: list[str]) -> None:
     run("instructor", *args, cwd=Path.cwd())  # so that paths mean what they meant when typed
 
 
+SITE = ["runner", "site"]
+CHECKS = [*SITE, "lab", "browser", "course", "checks"]
+# Each command, and the sections of requirements.txt that it needs beyond [notebooks].
+COMMANDS = {
+    read: SITE,
+    book: SITE,
+    pdf: [*SITE, "browser"],
+    lab: ["lab"],
+    test: CHECKS,
+    refresh: ["runner"],
+    lint: CHECKS,
+    bench: [*SITE, "lab", "browser", "bench"],
+    course: ["runner", "course"],
+}
+
+
 def main(args: list[str]) -> None:
     """Run the command named by the first argument."""
-    functions = (book, pdf, lab, test, refresh, lint, bench, course)
-    commands = {function.__name__: function for function in functions}
+    commands = {command.__name__: command for command in COMMANDS}
     if not args or args[0] in ("-h", "--help"):
         print(__doc__)
     elif args[0] not in commands:
         sys.exit(f"There is no command {args[0]!r}. Choose from: {', '.join(commands)}.")
     else:
-        set_up()
+        set_up(COMMANDS[commands[args[0]]])
         commands[args[0]](args[1:])
 
 

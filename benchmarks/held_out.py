@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.earth import R
+from benchmarks.tables import FOLDS
 from marslite.basis import Array
 
 Fitter = Callable[[pd.DataFrame, pd.Series], Any]  # returns something with a predict method
@@ -21,24 +22,27 @@ class Score(NamedTuple):
     seconds: float  # of processor time, to fit and predict one fold
 
 
-def score(fit: Fitter, X: pd.DataFrame, y: pd.Series, shuffles: Sequence[Array]) -> Score:
-    """Predict each row from a fit to the other folds, once for each shuffle."""
-    tests = [folds == fold for folds in shuffles for fold in np.unique(folds)]
+def score(
+    fit: Fitter, X: pd.DataFrame, y: pd.Series, shuffles: Sequence[Array], n_folds: int = FOLDS
+) -> Score:
+    """Predict the rows of the first `n_folds` folds of each shuffle, each from the other folds."""
+    tests = [folds == fold for folds in shuffles for fold in range(n_folds)]
     start = time.process_time()
     with warnings.catch_warnings(action="ignore"):  # of levels that a fold has not seen
         errors = [fit(X[~test], y[~test]).predict(X[test]) - y[test] for test in tests]
     return _summarise(errors, y, (time.process_time() - start) / len(tests))
 
 
-def score_earth(r: R, degree: int, y: pd.Series, shuffles: Sequence[Array]) -> Score:
+def score_earth(
+    r: R, degree: int, y: pd.Series, shuffles: Sequence[Array], n_folds: int = FOLDS
+) -> Score:
     """Do the same for earth, on the table that R holds as `frame`."""
     clock = "sum(proc.time()[1:2])"
     errors, start = [], float(r.ask(clock))
     for folds in shuffles:
         r.put("folds", folds)
-        errors.append(r.numbers(f"held_out(frame, folds, {degree})") - y)
-    n_fits = sum(len(np.unique(folds)) for folds in shuffles)
-    return _summarise(errors, y, (float(r.ask(clock)) - start) / n_fits)
+        errors.append((r.numbers(f"held_out(frame, folds, {degree})") - y)[folds < n_folds])
+    return _summarise(errors, y, (float(r.ask(clock)) - start) / (FOLDS * len(shuffles)))
 
 
 def _summarise(errors: Sequence[Any], y: pd.Series, seconds: float) -> Score:

@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -29,14 +29,34 @@ jobs:
           cache: pip
       - run: .ci/run
       - name: Put the PDF on the site
-        if: matrix.python == '3.13'
+        if: matrix.python == '3.15'
         run: |
           python run.py pdf
           cp _build/*.pdf _build/html/
       - uses: actions/upload-pages-artifact@v4
-        if: matrix.python == '3.13'
+        if: matrix.python == '3.15'
         with:
           path: _build/html
+
+  # The commands that a student types, on the systems that students have.
+  student:
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [windows-latest, macos-latest]
+        python: ["3.11", "3.15"]
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - run: python run.py lab --version
+      - run: python run.py book
+      - run: python run.py read --help
 
   publish:
     if: github.ref == 'refs/heads/main' && github.event_name != 'pull_request'
