@@ -6,8 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from marslite._data.sample import Sample, read_sample
-from marslite._data.schema import Schema
-from marslite._model import records
 from marslite._model.families import Fit
 from marslite._model.fitting import fit_fields, select
 from marslite._model.importance import importance
@@ -148,13 +146,6 @@ class Model(TermSum):
             f"Terms: {', '.join(['the intercept', *degrees])}",
             "   ".join(f"{name} {score:.7g}" for name, score in scores.items()),
         ]
-
-    def _record(self) -> dict[str, Any]:
-        return records.model_record(vars(self))
-
-    @classmethod
-    def _from_record(cls, record: dict[str, Any], schema: Schema) -> "Model":
-        return cls(schema, **records.read_model(record, schema.names))
 
 
 def fit(

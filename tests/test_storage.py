@@ -98,6 +98,22 @@ def test_version_1_gets_the_settings_that_it_was_fitted_with():
     assert new == pytest.approx(model.predict(row | {"group": ["low", "control", "high"]}).mean())
 
 
+def layout(value, place=""):
+    """Return the places of all named fields, with lists and numbered keys folded together."""
+    if isinstance(value, list):
+        value = dict(enumerate(value))
+    if not isinstance(value, dict):
+        return {place}
+    steps = {key: "" if str(key).isdigit() else f".{key}" for key in value}
+    return {place}.union(*(layout(value[key], place + steps[key]) for key in value))
+
+
+def test_a_new_or_renamed_field_needs_a_new_version(path):
+    fixture = V1.with_name("model-v2.json")
+    marslite.load(fixture).save(path)
+    assert layout(json.loads(path.read_bytes())) == layout(json.loads(fixture.read_bytes()))
+
+
 def test_the_file_does_not_grow_with_the_rows(path):
     x = np.random.default_rng(0).normal(size=20_000)
     marslite.fit(x, abs(x), max_terms=5).save(path)

@@ -1,17 +1,19 @@
-"""Write and read the saved file, and the schema in it. `marslite.storage` has the format."""
+"""Write and read the saved file. `marslite.storage` has the format."""
 
 import hashlib
 import json
 import os
 import shutil
 import uuid
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_origin
 
-from marslite._data.response import Response
-from marslite._data.schema import Column, Schema
-from marslite._model.families import find_family
+import numpy as np
+
+from marslite._data.schema import Schema
+from marslite._model.families import Family, find_family
+from marslite.basis import Array
 
 FORMAT = "marslite-model"
 VERSION = 2
@@ -23,7 +25,7 @@ Record = dict[str, Any]  # plain JSON values
 def save(thing: Any, path: str | os.PathLike[str]) -> None:
     """Write anything that has a `KIND`, a `schema` and a `_record()`."""
     head = {"format": FORMAT, "version": VERSION, "kind": thing.KIND}
-    document = {**head, "schema": _schema_record(thing.schema), **thing._record()}
+    document = {**head, "schema": to_record(thing.schema), **thing._record()}
     document["checksum"] = _checksum(document)
     lines = [
         f' "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
@@ -54,24 +56,37 @@ def read(path: str | os.PathLike[str]) -> Record:
     return document
 
 
-def read_schema(record: Record) -> Schema:
-    """Rebuild a schema from its record."""
-    response = _with_tuples(record["response"])
-    return Schema(
-        tuple(Column(**_with_tuples(column)) for column in record["columns"]),
-        record["named"],
-        Response(**response | {"family": find_family(response["family"])}),
-        tuple(record["missing"]),
-    )
+def to_record(value: Any) -> Any:
+    """Turn a dataclass into plain values, field by field. The file holds the schema only once."""
+    if isinstance(value, Family):
+        return value.name
+    if is_dataclass(value):
+        value = {f.name: getattr(value, f.name) for f in fields(value) if f.name != "schema"}
+    if isinstance(value, dict):
+        return {str(key): to_record(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray):
+        return np.where(np.isinf(value), np.array(None), value).tolist()  # JSON has no infinity
+    return [to_record(item) for item in value] if isinstance(value, tuple) else value
 
 
-def _with_tuples(record: Record) -> Record:
-    return {key: tuple(v) if isinstance(v, list) else v for key, v in record.items()}
-
-
-def _schema_record(schema: Schema) -> Record:
-    response = vars(schema.response) | {"family": schema.response.family.name}
-    return asdict(schema) | {"response": response}
+def from_record(kind: Any, value: Any, schema: Schema | None = None) -> Any:
+    """Undo `to_record`, guided by the fields' types. A field that is absent gets its default."""
+    if kind is Schema and schema:
+        return schema
+    if kind is Family:
+        return find_family(value)
+    if isinstance(kind, type) and is_dataclass(kind):
+        value = value | {"schema": None}
+        known = [f for f in fields(kind) if f.name in value]
+        return kind(**{f.name: from_record(f.type, value[f.name], schema) for f in known})
+    if kind == Array:
+        return np.nan_to_num(np.array(value, dtype=float), nan=np.inf)
+    if get_origin(kind) is dict:
+        key, item = get_args(kind)
+        return {key(k): from_record(item, v, schema) for k, v in value.items()}
+    if get_origin(kind) is tuple:
+        return tuple(from_record(get_args(kind)[0], item, schema) for item in value)
+    return float(value) if kind is float else value
 
 
 def _checksum(document: Record) -> str:

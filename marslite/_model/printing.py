@@ -13,7 +13,7 @@ from marslite.basis import Array, Factor, Term
 from marslite.forward import Step
 
 DIGITS = 7  # of a printed coefficient, unless the formula needs more to give the predictions
-CLOSE = 2e-5  # rounding one number may move a prediction by this share of y's spread
+CLOSE = 5e-5  # rounding one number may move a prediction by this share of y's spread
 MAX_OPEN_TERMS = 21  # a longer table starts folded; ten columns give at most this many by default
 
 # MathJax 2 and 3 leave these classes alone, so a column called "$a$" is not typeset.

@@ -104,6 +104,13 @@ class TermSum:
         """
         file.save(self, path)
 
+    def _record(self) -> Any:
+        return file.to_record(self)
+
+    @classmethod
+    def _from_record(cls, record: file.Record, schema: Schema) -> Any:
+        return file.from_record(cls, record, schema)
+
     def _overview(self) -> list[str]:
         """Return its own lines of `print(model)`. The last has scores, three spaces apart."""
         raise NotImplementedError
