@@ -1,19 +1,177 @@
-"""Checks for the exercises of chapter 8, on the whole algorithm."""
+"""Checks for chapter 8, in which the reader writes MARS, and for appendix B, on earth's rules.
 
-from collections.abc import Callable, Sequence
-from typing import Any
+Each stage is compared with marslite's textbook algorithm, on tables small enough to refit.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from marslite.datasets import load_ozone
+from marslite.backward import backward_pass
+from marslite.basis import Array, Term, basis_matrix, hinge
+from marslite.datasets import load_ozone, make_friedman
 from marslite.exercises import check, close, require
+from marslite.exercises.judging import diagnose
+from marslite.forward import forward_pass
+from marslite.gcv import gcv
 from marslite.knots import candidate_knots
 from marslite.model import fit
+
+X8 = np.arange(1.0, 9)[:, None]
+Y8 = np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
+
+
+class Hinge(NamedTuple):
+    """A factor as the chapter writes it. A term is a tuple of these."""
+
+    column: int
+    knot: float
+    sign: int
+
+
+@check
+def check_basis(basis: Callable[..., Any]) -> None:
+    """Check exercise 8.1."""
+    X = np.array([[1.0, 9], [3, 4], [6, 2], [8, 7]])
+    upper, lower = hinge(X[:, 0] - 2), hinge(5 - X[:, 1])
+    first, second = Hinge(0, 2, +1), Hinge(1, 5, -1)
+    ones = np.ones(len(X))
+    close(basis([()], X), ones[:, None], "the intercept is one column, of ones")
+    got = basis([(), (first,)], X)
+    mistakes = {"a hinge is never below zero": np.column_stack([ones, X[:, 0] - 2])}
+    diagnose(got, np.column_stack([ones, upper]), mistakes, "h(x - 2) on column 0 is wrong")
+    mistakes = {
+        "a sign of -1 means h(t - x)": hinge(X[:, 1:] - 5),
+        "the sign goes inside the hinge": -hinge(X[:, 1:] - 5),
+        "use the hinge's own column of X": hinge(5 - X[:, :1]),
+    }
+    diagnose(basis([(second,)], X), lower[:, None], mistakes, "h(5 - x) on column 1 is wrong")
+    close(basis([(first, second)], X), (upper * lower)[:, None], "multiply all of a term's hinges")
+
+
+@check
+def check_candidates(candidates: Callable[..., Any]) -> None:
+    """Check exercise 8.2."""
+    X = np.array([[1.0, 5], [2, 9], [2, 6], [3, 7], [4, 8]])
+    parent = (Hinge(0, 2, +1),)  # active on the last two rows
+    plain = [(Hinge(j, t, +1),) for j, ts in enumerate([(1, 2, 3), (5, 6, 7, 8)]) for t in ts]
+    cases = [
+        ([()], 1, plain),
+        ([(), parent], 1, plain),
+        ([(), parent], 2, [*plain, (*parent, Hinge(1, 7, +1))]),
+    ]
+    for terms, degree, want in cases:
+        pairs = [_terms(pair) for pair in candidates(terms, X, degree)]
+        require(all(len(pair) == 2 for pair in pairs), "each candidate is a list of two terms")
+        for upper, lower in pairs:
+            *factors, (j, t, sign) = upper
+            mirrored = sign == 1 and lower == (*factors, (j, t, -1))
+            require(mirrored, "a pair is the parent times the upper hinge, then times the lower")
+            require(len(upper) <= degree, "a parent must have fewer hinges than degree")
+            require(all(f.column != j for f in factors), "skip a column that the parent uses")
+            active = X[:, 0] > 2 if factors else X[:, 0] > 0
+            require(t in X[active, j], "take knots from the parent's active rows only")
+            require(t < X[active, j].max(), "leave out the largest value on the active rows")
+        got = Counter(upper for upper, _ in pairs)
+        require(max(got.values(), default=1) == 1, "a repeated value gives only one knot")
+        for term in want:
+            require(term in got, f"at degree {degree}, the pair with {_show([term])} is missing")
+
+
+@check
+def check_forward(forward: Callable[..., Any]) -> None:
+    """Check exercise 8.3."""
+    pair = [(), (Hinge(0, 4, +1),), (Hinge(0, 4, -1),)]
+    got = _terms(forward(X8, Y8, 3, 1))
+    require(got[:1] == [()], "the list starts with the intercept")
+    require(len(got) <= 3, "3 slots allow only one step, since the intercept uses one")
+    _same_terms(got, pair, "on the eight rows, one step should add the pair with the lowest RSS")
+    got = _terms(forward(X8, Y8, 5, 1))
+    require((Hinge(0, 6, -1),) not in got, "once h(x-6) is in, h(6-x) has no novelty: leave it out")
+    require(len(got) <= 4, "a step uses two slots, even when it adds one term")
+    _same_terms(got, [*pair, (Hinge(0, 6, +1),)], "on the eight rows, step 2 should refit them all")
+    got = _terms(forward(X8, abs(X8[:, 0] - 4), 7, 1))
+    _same_terms(got, pair, "on a perfect V, stop as soon as the fit is exact")
+    X, y = _small_table()
+    for degree in (1, 2):
+        want = _as_tuples(forward_pass(X, y, max_terms=9, degree=degree, textbook=True).terms)
+        _same_terms(forward(X, y, 9, degree), want, f"with five columns, at degree {degree}")
+
+
+@check
+def check_backward(backward: Callable[..., Any]) -> None:
+    """Check exercise 8.4."""
+    X, y = _small_table()
+    B = basis_matrix(forward_pass(X, y, textbook=True).terms, X)
+    y = y - np.linalg.lstsq(B, y)[0][0]  # now the intercept is the cheapest term of all
+    path = backward(B, y)
+    require(isinstance(path, dict), "return a dictionary, with the sizes as its keys")
+    for want in reversed(backward_pass(B, y, textbook=True).subsets):
+        size = len(want)
+        require(size in path, f"record every size from {B.shape[1]} to 1: {size} is missing")
+        require(len(path[size]) == size, f"size {size} needs a list of its own, of {size} columns")
+        require(0 in path[size], "the intercept, column 0, must never be removed")
+        advice = f"to reach size {size}, try each removal afresh, and leave the lowest RSS"
+        close(sorted(path[size]), want, advice)
+
+
+@check
+def check_gcv(my_gcv: Callable[..., Any]) -> None:
+    """Check exercise 8.5."""
+    for rss, n, size, penalty in [(4, 8, 2, 2), (90, 50, 6, 3)]:
+        want = gcv(rss, n, size, penalty)
+        whole_knots = size + penalty * ((size - 1) // 2)
+        mistakes = {
+            "the training error is the RSS divided by n": n * want,
+            "square the denominator": np.sqrt(want * rss / n),
+            "charge half the penalty for each term": gcv(rss, n, size, 2 * penalty),
+            "the intercept pays no penalty": gcv(rss, n, size + penalty * size / 2, 0),
+            "do not round the charge": gcv(rss, n, whole_knots, 0),
+        }
+        advice = f"for {size} terms and a penalty of {penalty}, check the charge"
+        diagnose(my_gcv(rss, n, size, penalty), want, mistakes, advice)
+    for n in (5, 7):
+        close(my_gcv(1.0, n, 4, 2), np.inf, "if the charge is n or more, return np.inf")
+
+
+@check
+def check_mars(mars: Callable[..., Any]) -> None:
+    """Check exercise 8.6, and show what the reader's program makes of ozone."""
+    tables = [
+        ("on the eight rows", X8, Y8, 3, 1),
+        ("at degree 1, where the penalty is 2", *_small_table(), 13, 1),
+        ("at degree 2, where the penalty is 3", *_small_table(), 9, 2),
+        ("on ozone", *load_ozone(as_frame=False), 21, 1),
+    ]
+    for where, X, y, max_terms, degree in tables:
+        result = mars(X, y, max_terms, degree)
+        require(len(result) == 3, "return three things: the terms, the coefficients and the GCV")
+        terms, coef, score = result
+        want = fit(X, y, max_terms=max_terms, degree=degree, textbook=True)
+        close(score, want.gcv, f"{where}, this is not the lowest GCV on the pruning path")
+        _same_terms(terms, _as_tuples(want.terms), f"{where}, return only the selected terms")
+        close(coef, want.coef, f"{where}, fit the coefficients of the selected terms alone")
+    print(f"Your MARS on ozone: {len(terms)} terms, GCV {score:.5f}")
+
+
+@check
+def check_spaced_knots(spaced_knots: Callable[..., Any]) -> None:
+    """Check exercise 8.7."""
+    cases = [
+        (np.arange(10), 2, 1, [2, 3, 4, 5, 6, 7], "leave exactly end_span rows at each end"),
+        (np.arange(12), 1, 3, [1, 4, 7, 10], "count min_span rows from the lowest allowed"),
+        ([9, 1, 7, 3, 5], 1, 2, [3, 7], "sort x first"),
+        ([0, 0, 0, 1, 1, 2, 3, 3], 2, 1, [0, 1, 2], "count repeated rows, but list a value once"),
+    ]
+    for x, end_span, min_span, want, advice in cases:
+        close(spaced_knots(np.array(x, dtype=float), end_span, min_span), want, advice)
 
 
 @check
 def check_grid(end_span: int, min_span: int, knots: Sequence[float]) -> None:
-    """Check exercise 8.1."""
+    """Check exercise B.1."""
     close(end_span, 7, "the end span is wrong: use p = 1, and round down", show=False)
     close(min_span, 3, "the min span is wrong: use n = 40, and round down", show=False)
     expected = candidate_knots(np.arange(40))
@@ -24,24 +182,32 @@ def check_grid(end_span: int, min_span: int, knots: Sequence[float]) -> None:
 
 @check
 def check_few_value_knots(few_value_knots: Callable[..., Any]) -> None:
-    """Check exercise 8.2."""
-    columns = [
-        [1, 1, 2, 2, 3, 3, 4, 4, 5, 5],
-        [3, 1, 4, 2, 3, 5, 4, 3],
-        [0, 0, 0, 7, 9, 9],
-        [0, 0, 1, 1],
-    ]
-    for column in columns:
+    """Check exercise B.2."""
+    columns = [[1, 1, 2, 2, 3, 3, 4, 4, 5, 5], [3, 1, 4, 2, 3, 5, 4, 3], [0, 0, 0, 7, 9, 9]]
+    for column in [*columns, list(range(6)), [0, 0, 1, 1]]:
         x = np.array(column, dtype=float)
-        message = f"for {column}, keep the values with two rows strictly on each side"
-        close(few_value_knots(x), candidate_knots(x), message)
+        values, counts = np.unique(x, return_counts=True)
+        below, above = counts.cumsum() - counts, len(x) - counts.cumsum()
+        fewer = np.minimum(below, above)
+        want = values[fewer >= 2]
+        mistakes = {
+            "count the rows on each side, not the distinct values": values[2:-2],
+            "a row that equals the value is on neither side of it": values[fewer + counts >= 2],
+            "one row on a side is not enough: a knot needs two": values[fewer >= 1],
+            "exactly two rows on a side is enough": values[fewer > 2],
+            "a knot needs two rows on both sides": values[np.maximum(below, above) >= 2],
+            "return each value only once": x[np.isin(x, want)],
+            "return the values in ascending order": want[::-1],
+        }
+        advice = f"for {column}, keep the values with two rows strictly on each side"
+        diagnose(few_value_knots(x), want, mistakes, advice)
 
 
 @check
 def check_steps_kept(steps_kept: Callable[..., Any]) -> None:
-    """Check exercise 8.3."""
+    """Check exercise B.3."""
     cases = [
-        ([1000, 500, 300, 299.5, 200], 100, 2, "the first small step is undone, and ends the pass"),
+        ([1000, 500, 300, 299.5, 200], 100, 2, "count the steps before the first small one"),
         ([1000, 500, 300], 100, 2, "with no small step, all are kept"),
         ([1000, 999.5], 100, 0, "even the first step can be small"),
         ([1000, 1, 0.5, 0.49], 100, 2, "a step is small only if its gain is below both bounds"),
@@ -54,7 +220,42 @@ def check_steps_kept(steps_kept: Callable[..., Any]) -> None:
 
 @check
 def check_mirrored_gcvs(mirrored_gcvs: Callable[..., Any]) -> None:
-    """Check exercise 8.4."""
-    X, y = (data.to_numpy(float) for data in load_ozone())
-    expected = [fit(X * signs, y).gcv for signs in 1 - 2 * np.eye(len(X.T))]
-    close(mirrored_gcvs(X, y), expected, "negate one column at a time, and restore it afterwards")
+    """Check exercise B.4."""
+    X, y = load_ozone(as_frame=False)
+    mirrors = 1 - 2 * np.eye(X.shape[1])
+    want = [fit(X * signs, y).gcv for signs in mirrors]
+    piled_up = [fit(X * signs, y).gcv for signs in mirrors.cumprod(axis=0)]
+    mistakes = {"restore each column before you negate the next": piled_up}
+    diagnose(mirrored_gcvs(X, y), want, mistakes, "negate one column, and fit with the defaults")
+
+
+def _small_table() -> tuple[Array, Array]:
+    return make_friedman(30, n_columns=5, as_frame=False)
+
+
+def _terms(terms: Iterable[Any]) -> list[tuple[Hinge, ...]]:
+    """Return the reader's terms in one form, whatever containers they came in."""
+    terms = list(terms)
+    bare = any(np.ndim(factor) == 0 for term in terms for factor in term)
+    require(not bare, "a term is a tuple of hinges, so one hinge needs a comma: (Hinge(0, 4, 1),)")
+    return [tuple(Hinge(*factor) for factor in term) for term in terms]
+
+
+def _as_tuples(terms: Iterable[Term]) -> list[tuple[Hinge, ...]]:
+    return [
+        tuple(Hinge(f.column, f.knot, -1 if f.kind == "lower" else +1) for f in term.factors)
+        for term in terms
+    ]
+
+
+def _same_terms(got: Iterable[Any], want: list[tuple[Hinge, ...]], advice: str) -> None:
+    terms = _terms(got)
+    same = list(map(sorted, terms)) == list(map(sorted, want))
+    require(same, f"{advice} (got {_show(terms)}; expected {_show(want)})")
+
+
+def _show(terms: Iterable[tuple[Hinge, ...]]) -> str:
+    def formula(term: tuple[Hinge, ...]) -> str:
+        return "*".join(f"h(x{j}-{t:.3g})" if s > 0 else f"h({t:.3g}-x{j})" for j, t, s in term)
+
+    return ", ".join(formula(term) or "intercept" for term in terms)

@@ -1,20 +1,29 @@
-"""Checks for the exercises of chapter 9."""
+"""Checks for the exercises of chapter 9, which must be fast as well as right."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from marslite.basis import hinge
-from marslite.exercises import check, close
+from marslite.basis import Array, hinge
+from marslite.exercises import check, close, require
+from marslite.exercises.judging import diagnose, effort
+from marslite.search import rss
+
+FEW_ROWS, MANY_ROWS = 100, 1000  # a sweep runs the same lines of Python on both
 
 
 @check
 def check_dots(dots: Any) -> None:
     """Check exercise 9.1."""
-    x, q = np.array([1, 2, 4, 4, 7]), np.array([3, -1, 2, 1, 5])
-    expected = [hinge(t - x) @ q for t in np.unique(x)]
-    close(dots, expected, "add up gap times the sum of q strictly below the knot", show=False)
+    x, r = np.array([1, 2, 4, 4, 7]), np.array([3, -1, 2, 1, 5])
+    hinges = x - np.unique(x)[:, None]
+    want = hinge(-hinges) @ r
+    require(np.shape(dots) == want.shape, "give four numbers, one for each knot")
+    require(not np.allclose(dots, hinge(hinges) @ r), "those are for the upper hinges")
+    require(not np.allclose(dots, -want), "a lower hinge is t - x, so the signs are the other way")
+    advice = "over the rows at or below the knot, take t times the sum of r, less the sum of x * r"
+    close(dots, want, advice, show=False)
 
 
 @check
@@ -22,20 +31,58 @@ def check_upper_dots(upper_dots: Callable[..., Any]) -> None:
     """Check exercise 9.2."""
     rng = np.random.default_rng(0)
     x, b, q = rng.integers(9, size=30) ** 2.0, rng.random(30), rng.normal(size=30)
-    for parent, message in [
-        (np.ones(30), "with b = 1 they should be those of the upper hinges, lowest knot first"),
-        (b, "that is right for b = 1, so look at how you use the parent"),
-    ]:
-        expected = [(parent * hinge(x - t)) @ q for t in np.unique(x)]
-        close(upper_dots(x, parent, q), expected, f"the dot products differ: {message}")
+    from_knots = x - np.unique(x)[:, None]
+    want = hinge(from_knots) @ (b * q)
+    mistakes = {
+        "multiply by the parent too": hinge(from_knots) @ q,
+        "those are for the lower hinges": hinge(-from_knots) @ (b * q),
+        "put the lowest knot first": want[::-1],
+        "return one number for each distinct value": hinge(x - np.sort(x)[:, None]) @ (b * q),
+    }
+    advice = "the dot products differ: did you put b and q in the same order as x?"
+    diagnose(upper_dots(x, b, q), want, mistakes, advice)
+    _require_a_sweep(lambda values: upper_dots(values, values, values))
 
 
 @check
 def check_removal_costs(removal_costs: Callable[..., Any]) -> None:
     """Check exercise 9.3."""
     rng = np.random.default_rng(0)
-    B = np.column_stack([np.ones(40), rng.normal(size=(40, 4)).cumsum(axis=1)])
-    y = B @ [1, 2, 0, -1, 0.5] + rng.normal(size=40)
-    without = [np.linalg.lstsq(np.delete(B, m, axis=1), y)[1][0] for m in range(5)]
-    expected = np.array(without) - np.linalg.lstsq(B, y)[1][0]
-    close(removal_costs(B, y), expected, "these are not the rises in RSS that refitting finds")
+    wide = np.column_stack([np.ones(200), rng.normal(size=(200, 39)).cumsum(axis=1)])
+    B = wide[:, :5]
+    y = B @ [1, 2, 0.1, -1, 0.5] + rng.normal(size=200)
+    want = np.array([rss(np.delete(B, m, axis=1), y) for m in range(5)]) - rss(B, y)
+    coef = np.linalg.lstsq(B, y)[0]
+    mistakes = {
+        "the diagonal holds 1 / novelty, so divide by it": coef**4 / want,
+        "square the coefficient": want / coef,
+        "give the intercept's cost too": want[1:],
+    }
+    diagnose(removal_costs(B, y), want, mistakes, "these are not the rises that refitting finds")
+    few, many = effort(removal_costs, B, y), effort(removal_costs, wide, y)
+    refits = many.solves > few.solves or many.peak_bytes > wide.shape[1] * wide.nbytes / 2
+    require(not refits, "the costs are right, but you solve a new problem for each column")
+
+
+@check
+def check_safe_squares(safe_squares: Callable[..., Any]) -> None:
+    """Check exercise 9.4."""
+    burst = np.array([0, 0.5, 0.5, 2, 3.25, 7])
+    bursts = np.concatenate([burst + start for start in (1e9, 1.1e9, 1.3e9)])
+    cases = [
+        (burst, "even on small numbers, these are not the upper hinges' sums of squares"),
+        (burst + 1e9, "near 1e9 the digits are still lost"),
+        (bursts, "that mends one burst, but not three far apart: which knots have small answers?"),
+    ]
+    for x, advice in cases:
+        close(safe_squares(x), np.sum(hinge(x - x[:, None]) ** 2, axis=1), advice, atol=1e-6)
+    _require_a_sweep(safe_squares)
+
+
+def _require_a_sweep(function: Callable[[Array], Any]) -> None:
+    """End the check if a function of a column visits the knots in turn, or builds their hinges."""
+    few, many = (effort(function, np.arange(float(n))) for n in (FEW_ROWS, MANY_ROWS))
+    loops = many.lines - few.lines >= MANY_ROWS - FEW_ROWS
+    require(not loops, "the numbers are right, but you loop over the knots: use running sums")
+    builds = many.peak_bytes >= MANY_ROWS**2  # a byte for each row at each knot
+    require(not builds, "the numbers are right, but you build every hinge: use running sums")

@@ -1,0 +1,68 @@
+"""Ways to judge an answer beyond right and wrong: which mistake it makes, and how hard it works.
+
+Work is counted, never timed, so that a verdict is the same on every computer.
+"""
+
+import sys
+import tracemalloc
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from marslite.exercises.checking import close, require
+
+
+def diagnose(got: Any, want: Any, mistakes: Mapping[str, Any], otherwise: str) -> None:
+    """End the check unless `got` is `want`. `mistakes` maps advice to the answer that earns it.
+
+    Examples
+    --------
+    >>> from marslite.exercises import check
+    >>> check(lambda area: diagnose(area, 9, {"that is the perimeter": 12}, "square the side"))(12)
+    Not quite: that is the perimeter.
+    """
+    if not _matches(got, want):
+        for advice, wrong in mistakes.items():
+            require(not _matches(got, wrong), advice)
+    close(got, want, otherwise)
+
+
+def _matches(got: Any, value: Any) -> bool:
+    try:
+        return np.shape(got) == np.shape(value) and np.allclose(got, value, rtol=1e-6)
+    except (TypeError, ValueError):  # not numbers, which `close` will explain
+        return False
+
+
+@dataclass
+class Effort:
+    """What one call of a function took."""
+
+    lines: int = 0  # of Python, which a loop multiplies
+    solves: int = 0  # calls of the functions in np.linalg
+    peak_bytes: int = 0
+
+
+def effort(function: Callable[..., Any], *args: Any) -> Effort:
+    """Call a function, and count what it does."""
+    spent = Effort()
+
+    def watch(frame: FrameType, event: str, arg: Any) -> Any:
+        spent.lines += event == "line"
+        module = frame.f_globals.get("__name__", "")
+        spent.solves += event == "call" and module.startswith("numpy.linalg")
+        return watch
+
+    debugger = sys.gettrace()
+    tracemalloc.start()
+    sys.settrace(watch)
+    try:
+        function(*args)
+    finally:
+        sys.settrace(debugger)
+        spent.peak_bytes = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return spent
