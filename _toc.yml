@@ -32,6 +32,9 @@ parts:
           - file: book/assignments/5-analysis
   - caption: Appendices
     chapters:
+      - file: book/appendix-hat-matrix
+      - file: book/appendix-earth
+      - file: book/appendix-updates
       - file: book/glossary
       - file: book/api
       - file: book/from-earth

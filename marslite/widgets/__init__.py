@@ -9,6 +9,7 @@ from marslite.widgets.figures.be_forward import BeForward
 from marslite.widgets.figures.chase_point import ChasePoint
 from marslite.widgets.figures.drag_knots import DragKnots
 from marslite.widgets.figures.fold_product import FoldProduct
+from marslite.widgets.figures.running_sums import RunningSums
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
@@ -23,6 +24,7 @@ __all__ = [
     "FoldProduct",
     "HandsOn",
     "Plot",
+    "RunningSums",
     "Scene",
     "Slider",
     "explore",
