@@ -1,6 +1,8 @@
 format: jb-book
 root: book/00-welcome
 parts:
+  - chapters:
+      - file: book/playground
   - caption: I. The problem
     chapters:
       - file: book/01-splines

@@ -11,6 +11,8 @@ from marslite.widgets.figures.drag_knots import DragKnots
 from marslite.widgets.figures.fold_product import FoldProduct
 from marslite.widgets.figures.running_sums import RunningSums
 from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.playground.data import playground_data
+from marslite.widgets.playground.figure import Playground
 from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 from marslite.widgets.slider import MAX_FRAMES, Slider
@@ -23,9 +25,11 @@ __all__ = [
     "DragKnots",
     "FoldProduct",
     "HandsOn",
+    "Playground",
     "Plot",
     "RunningSums",
     "Scene",
     "Slider",
     "explore",
+    "playground_data",
 ]

@@ -86,7 +86,7 @@ class RatioAxis(Axis):
             values = [k * 10.0**p for p in powers for k in leads if first <= k * 10.0**p <= last]
             if len(values) <= most:
                 break
-        return [(value, f"{value:g}") for value in values]
+        return [(value, f"{value / 1000:g}k" if value >= 1e4 else f"{value:g}") for value in values]
 
 
 def decimals(step: float) -> int:

@@ -59,10 +59,10 @@ def explore(
     >>> def draw(ax, knot):
     ...     ax.plot(x, np.maximum(0, x - knot))
     >>> explore(draw, alt="A hinge.", knot=Slider("Knot", range(10), start=4))  # doctest: +ELLIPSIS
-    {...'Interactive figure: A hinge.'}...
+    {...'Interactive figure: A hinge.'...
     """
     # These need matplotlib, which the hands-on figures beside them must do without.
-    from marslite.widgets.frames import Frames, Layout, image_tag
+    from marslite.widgets.frames import Frames, Layout
     from marslite.widgets.live import live_widget
     from marslite.widgets.static import static_widget
 
@@ -77,8 +77,8 @@ def explore(
         show(static_widget(frames, sliders, alt) | {"text/plain": text})
     else:
         frames.settle(start, _corners({name: s.live for name, s in sliders.items()}))
-        still = image_tag(frames.png(start), alt, layout)
-        show_live(live_widget(frames, sliders, alt), still, text)
+        widget = live_widget(frames, sliders, alt)
+        show_live(widget, text, png=frames.png(start), width=layout.page_size[0])
 
 
 def _check_arguments(alt: str, sliders: Mapping[str, object]) -> None:

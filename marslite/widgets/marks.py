@@ -3,7 +3,7 @@
 from html import escape
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from marslite.basis import Array
 from marslite.widgets.axis import Axis
@@ -105,12 +105,21 @@ class Marks:
         centres = "".join(f'<path d="{d}" stroke="{c}"/>' for d, c in zip(dots, codes, strict=True))
         self._marks.append(tag("g", rings + centres, class_="ho-shaded", stroke_width=6.5))
 
-    def facets(self, x: Array, y: Array, fills: list[str]) -> None:
-        """Fill four-sided shapes, whose corners are the rows of x and y, each over the last."""
+    def facets(self, x: Array, y: Array, fills: list[str], creased: NDArray[np.bool_]) -> None:
+        """Fill four-sided shapes, each over the last, and trace the sides that are `creased`.
+
+        Each shape has a row in x, y and `creased`. Side k runs from corner k to the next.
+        """
         corners = [values[:, k] for k in range(4) for values in (x, y)]
-        outlines = self._trace("M{} {}L{} {} {} {} {} {}z,", *corners).split(",")[:-1]
-        shapes = "".join(f'<path d="{d}" fill="{f}"/>' for d, f in zip(outlines, fills, strict=True))
-        self._marks.append(tag("g", shapes, class_="ho-facets"))
+        shapes = []
+        outlines = self._trace("{} {},{} {},{} {},{} {};", *corners).split(";")[:-1]
+        for outline, fill, sides in zip(outlines, fills, creased.tolist(), strict=True):
+            shapes.append(f'<path d="M{outline}z" fill="{fill}"/>')
+            if any(sides):
+                ends = outline.split(",")
+                lines = "".join(f"M{ends[k]} {ends[(k + 1) % 4]}" for k in range(4) if sides[k])
+                shapes.append(f'<path d="{lines}" class="ho-crease"/>')
+        self._marks.append(tag("g", "".join(shapes), class_="ho-facets"))
 
     def svg(self) -> str:
         """Write the marks, clipped to whatever box holds them, and then the words."""

@@ -22,7 +22,7 @@ class Frame:
 
     alt: str
     title: str
-    x_label: str
+    x_label: str | None
     y_label: str
     width: float
     height: int
@@ -85,7 +85,11 @@ class Plot(Marks):
             data_remove=action(remove),
             data_tracks=to_json({name: track for name, track in tracks.items() if track}),
         )
-        cross = {"class_": "ho-remove", "style": left + bottom, "aria_label": f"Remove {label.lower()}"}
+        cross = {
+            "class_": "ho-remove",
+            "style": left + bottom,
+            "aria_label": f"Remove {label.lower()}",
+        }
         self._handles.append(grip)
         if remove is not None:
             self._handles.append(tag("button", "×", **cross, data_on=action(remove)))
@@ -109,7 +113,9 @@ class Plot(Marks):
         area = tag(
             "div",
             picture + "".join(self._handles),
-            class_="ho-frame" if self.frame.axes else "ho-frame ho-bare",
+            class_="ho-frame"
+            + " ho-bare" * (not self.frame.axes)
+            + " ho-upper" * (self.frame.x_label is None),
             data_view=to_json({"x": _view(self.x), "y": _view(self.y)}),
             **self._presses,
         )
@@ -129,9 +135,12 @@ class Plot(Marks):
             tag("rect", width="100%", height="100%", fill="#fff"),
             tag("text", escape(self._heading()), x=9, y=16, font_weight=600),
             tag("text", key, y=33),
-            tag("svg", self._picture(), x=46, y=42, width=width - 58, height=height, class_="ho-in"),
+            tag(
+                "svg", self._picture(), x=46, y=42, width=width - 58, height=height, class_="ho-in"
+            ),
         ]
-        size = {"width": width, "height": height + 84, "viewBox": f"0 0 {width} {height + 84}"}
+        height += 48 if self.frame.x_label is None else 84
+        size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
         space = "http://www.w3.org/2000/svg"
         return tag("svg", "".join(parts), xmlns=space, class_="hands-on", color="#222", **size)
 
@@ -143,10 +152,12 @@ class Plot(Marks):
 
     def _axes(self) -> str:
         parts = [tag("line", x2="100%", y1="100%", y2="100%", class_="ho-base")]
-        for value, label in self.y.ticks(max(2, self.frame.height // Y_TICK_GAP)):
+        for value, label in self.y.ticks(max(4, self.frame.height // Y_TICK_GAP)):
             y = percent(1 - float(self.y.share(value)))
             parts.append(tag("line", x2="100%", y1=y, y2=y))
             parts.append(tag("text", label, x=-7, y=y, dy=4, text_anchor="end"))
+        if self.frame.x_label is None:
+            return "".join(parts)
         for value, label in self.x.ticks(X_TICKS, whole=self.frame.counts):
             x = percent(float(self.x.share(value)))
             parts.append(tag("text", label, x=x, y="100%", dy="1.45em", text_anchor="middle"))

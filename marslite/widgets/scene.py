@@ -106,7 +106,7 @@ class Scene:
         x: ArrayLike,
         y: ArrayLike,
         title: str = "",
-        x_label: str = "",
+        x_label: str | None = "",
         y_label: str = "",
         width: float = 1.0,
         height: int = 240,
@@ -116,7 +116,8 @@ class Scene:
         """Add a plot whose axes cover the values in `x` and `y`, and return it to draw on.
 
         `alt` says what it shows, for readers who cannot see it. `width` is its share of the row,
-        and `height` is in pixels. On a phone every plot has a row to itself.
+        and `height` is in pixels. On a phone every plot has a row to itself. With
+        `x_label=None` the x axis has no numbers, which suits a plot that sits on top of another.
         """
         counts = np.asarray(x).dtype.kind == "i"
         plot = Plot(x, y, Frame(alt, title, x_label, y_label, width, height, axes, log_y, counts))
@@ -136,7 +137,7 @@ class Scene:
     ) -> None:
         """Add a small card, such as one for each term. With `on`, it is a button."""
         details = list(details)
-        parts = tag("b", escape(title))
+        parts = tag("b", escape(title).replace("*", "<br>*"))  # a factor to a line
         parts += "" if picture is None else tag("svg", picture.svg(), aria_hidden="true")
         parts += "".join(tag("small", escape(detail)) for detail in details)
         classes = "ho-card" + ("" if lit else " ho-out") + (" ho-marked" if marked else "")
@@ -162,7 +163,7 @@ class Scene:
         self._add("controls", tag("button", "Full screen", data_enlarge=True))
 
     def after(self, milliseconds: int, on: Action) -> None:
-        """Call `on` after a wait, unless the scene is drawn again first. This makes an animation."""
+        """Call `on` after a wait, unless the scene is drawn again first: an animation."""
         self._add("timer", tag("i", data_on=action(on), data_after=milliseconds))
 
     def new_row(self) -> None:

@@ -16,6 +16,7 @@ from marslite.widgets.scene import Scene
 STATIC_SWITCH = "MARSLITE_STATIC_WIDGETS"  # the book's build sets this to 1 for its kernels
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 ADVICE = "This is a still picture. Run the cell (or Run > Run All Cells) to move it."
+PNG_TAIL = 48  # characters, which take in the checksum that tells one picture from another
 # A saved notebook names a widget that a new kernel does not have. The still stands in for it.
 HIDE_DEAD_WIDGET = (
     ".jp-OutputArea-child:has(.marslite-still) + .jp-OutputArea-child"
@@ -36,11 +37,11 @@ def front(*names: str) -> str:
     return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
-def show(bundle: dict[str, Any]) -> None:
+def show(bundle: dict[str, Any], **options: Any) -> None:
     """Add an output to the running cell."""
     from IPython.display import display  # it comes with Jupyter, and marslite does not need it
 
-    display(bundle, raw=True)
+    display(bundle, raw=True, **options)
 
 
 def show_figure(name: str, state: str, scene: Scene, respond: Responder) -> None:
@@ -49,10 +50,10 @@ def show_figure(name: str, state: str, scene: Scene, respond: Responder) -> None
     if for_the_site():
         show({"text/html": page_html(name, state, scene), "text/plain": text})
     else:
-        show_live(_anywidget(state, scene, respond), _still(scene), text)
+        show_live(_anywidget(state, scene, respond), text, html=_still(scene))
 
 
-def show_live(widget: Any, still: str, text: str) -> None:
+def show_live(widget: Any, text: str, *, html: str = "", png: bytes = b"", width: int = 0) -> None:
     """Show a still and then a widget, which hides the still for as long as it is itself shown.
 
     The still is a separate output so that it is there whenever the widget is not: in a stored
@@ -60,11 +61,16 @@ def show_live(widget: Any, still: str, text: str) -> None:
     """
     ipywidgets = require("ipywidgets")
     name = f"marslite-still-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
-    content = tag("style", HIDE_DEAD_WIDGET) + tag("p", tag("em", escape(ADVICE))) + still
-    hider = ipywidgets.HTML(tag("style", f".{name} {{ display: none }}"), layout={"height": "0"})
-    box = ipywidgets.VBox([widget, hider])
-    classes = f"marslite-still {name} mathjax_ignore"
-    show({"text/html": tag("div", content, class_=classes), "text/plain": text})
+    stills = [f".{name}"]
+    if png:  # not inside the HTML, which nbval compares: pixels differ from machine to machine
+        encoded = base64.b64encode(png).decode()
+        show({"image/png": encoded, "text/plain": text}, metadata={"image/png": {"width": width}})
+        stills.append(f'img[src$="{encoded[-PNG_TAIL:]}"]:not(.widget-html img)')
+    content = tag("style", HIDE_DEAD_WIDGET) + html + tag("p", tag("em", escape(ADVICE)))
+    still = tag("div", content, class_=f"marslite-still {name} mathjax_ignore")
+    show({"text/html": still, "text/plain": ADVICE if png else f"{text}\n{ADVICE}"})
+    rule = tag("style", f"{', '.join(stills)} {{ display: none !important }}")
+    box = ipywidgets.VBox([widget, ipywidgets.HTML(rule, layout={"display": "none"})])
     show({WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": box.model_id}})
 
 

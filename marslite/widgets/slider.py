@@ -50,7 +50,9 @@ class Slider:
         self.live = self.values if live is None else _checked(label, live)
         self.start = self.values[0 if start is None else position(self.values, start, label)]
         position(self.live, self.start, label)
-        self.still = self.values[position(self.values, self.start if still is None else still, label)]
+        self.still = self.values[
+            position(self.values, self.start if still is None else still, label)
+        ]
 
 
 def check_frame_count(sliders: Mapping[str, Slider]) -> None:

@@ -8,9 +8,17 @@ from numpy.typing import ArrayLike
 from marslite.backward import backward_pass
 from marslite.basis import Array, basis_matrix
 from marslite.forward import forward_pass
-from marslite.widgets.figures.common import curve_grid, error_range, knots_of, rows, rss, solve
+from marslite.widgets.figures.common import (
+    curve_grid,
+    error_range,
+    knots_of,
+    padded,
+    rows,
+    rss,
+    solve,
+    term_picture,
+)
 from marslite.widgets.hands_on import HandsOn
-from marslite.widgets.marks import Marks
 from marslite.widgets.markup import figures
 from marslite.widgets.scene import Scene
 
@@ -87,15 +95,20 @@ class BeBackward(HandsOn):
 
     def _draw_fit(self, scene: Scene, B: Array) -> None:
         alt = "The rows, the fit of the terms that are left, and the fit of all the terms."
-        labels = {"x_label": self.x_label, "y_label": self.y_label}
-        plot = scene.plot(alt, x=self.x, y=self.y, width=0.62, **labels)  # type: ignore[arg-type]
+        plot = scene.plot(
+            alt, x=self.x, y=padded(self.y), x_label=self.x_label, y_label=self.y_label, width=0.62
+        )
         grid = curve_grid(self.x, knots_of(self.terms))
         curves, coef = basis_matrix(self.terms, grid), self._coef(B, self.out)
         plot.dots(self.x, self.y, size=9 if len(self.x) < 20 else 5.5)
-        plot.line(grid, curves @ self._coef(B, []), colour="truth", style="faint", label="all terms")
+        plot.line(
+            grid, curves @ self._coef(B, []), colour="truth", style="faint", label="all terms"
+        )
         plot.line(grid, curves @ coef, label="fit")
         knots = knots_of([term for k, term in enumerate(self.terms) if k not in self.out])
-        plot.dots(knots, basis_matrix(self.terms, knots) @ coef, colour="knot", size=9, label="knot")
+        plot.dots(
+            knots, basis_matrix(self.terms, knots) @ coef, colour="knot", size=9, label="knot"
+        )
 
     def _draw_path(self, scene: Scene, B: Array) -> None:
         sizes = np.arange(len(self.terms), 0, -1)
@@ -110,15 +123,12 @@ class BeBackward(HandsOn):
         plot.dots(sizes[: len(mine)], mine, colour="fit", label="you")
         plot.dots(sizes[len(mine) - 1], mine[-1], colour="fit", size=11)
 
-    def _draw_cards(self, scene: Scene, coef: Array, before: Array, costs: dict[int, float]) -> None:
+    def _draw_cards(
+        self, scene: Scene, coef: Array, before: Array, costs: dict[int, float]
+    ) -> None:
         cheapest = self._cheapest(costs) if costs and self.costs_shown else None
-        ends = [self.x.min(), self.x.max()]
         for k, term in enumerate(self.terms[1:], start=1):
-            grid = np.sort([*ends, term.factors[0].knot])
-            picture = Marks(ends, np.ptp(self.y) * np.array([-1, 1]))
-            picture.rule(y=0)
-            picture.area(grid, 0, coef[k] * term(grid[:, None]))
-            picture.line(grid, coef[k] * term(grid[:, None]))
+            picture = term_picture(self.terms, coef, k, self.x)
             now, was = figures(coef[k], 3), figures(before[k], 3)
             details = ["removed" if k in self.out else f"× {now}", f"was {was}" * (now != was)]
             if self.costs_shown:

@@ -5,10 +5,9 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Array, hinge
 from marslite.forward import forward_pass
-from marslite.widgets.figures.common import curve_grid, rows, rss, solve
+from marslite.widgets.figures.common import curve_grid, padded, rows, rss, solve
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
-from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 
 MAX_STEPS = 10  # as many as the forward pass takes by default
@@ -89,18 +88,25 @@ class BeForward(HandsOn):
         residuals = self.y - self._fit(self.knots, self.x)
 
         alt = "The rows, the fit so far, and the fit that the trial pair would give."
-        top = self._plot(scene, alt, self.y, y_label=self.y_label, height=170)
+        top = scene.plot(
+            alt, x=self.x, y=padded(self.y), x_label=None, y_label=self.y_label, height=150
+        )
         top.rule(x=self.knots, colour="fit")
+        top.rule(x=knot, colour="knot")
         top.dots(self.x, self.y, size=self._dot_size())
         top.line(grid, now, label="fit so far")
         top.line(grid, tried, colour="knot", style="dashed", label="with the trial pair")
         self._draw_residuals(scene, residuals, grid, tried - now)
         self._draw_gains(scene)
+        for plot in scene.plots:
+            plot.on_press(self.slide, drag=self.slide)
         self._draw_numbers(scene, float(residuals @ residuals))
 
     def _draw_residuals(self, scene: Scene, residuals: Array, grid: Array, added: Array) -> None:
         alt = "The residuals of the fit so far, and what the trial pair explains of them."
-        plot = self._plot(scene, alt, np.r_[residuals, 0], title="Residuals", height=130)
+        plot = scene.plot(
+            alt, x=self.x, y=padded(residuals), x_label=None, title="Residuals", height=130
+        )
         plot.segments(self.x, 0, self.x, residuals)
         plot.dots(self.x, residuals, size=self._dot_size())
         plot.area(grid, 0, added, colour="knot")
@@ -110,8 +116,9 @@ class BeForward(HandsOn):
 
     def _draw_gains(self, scene: Scene) -> None:
         alt = "The gain of a pair at each knot that has been tried."
-        limits = [0, 1.35 * self.gains.max()]
-        plot = self._plot(scene, alt, limits, title="Gain", x_label=self.x_label, height=100)
+        low, high = self.gains.min(), self.gains.max()
+        limits = [low, high + 0.35 * (high - low)]  # with room for the label
+        plot = scene.plot(alt, x=self.x, y=limits, title="Gain", x_label=self.x_label, height=100)
         seen = slice(None) if self.all_gains else slice(self.traced[0], self.traced[1] + 1)
         knot, gain = self.candidates[self.trial], self.gains[self.trial]
         plot.area(self.candidates[seen], 0, self.gains[seen], colour="knot")
@@ -134,13 +141,6 @@ class BeForward(HandsOn):
         if not self._can_step():
             remarks.append("The pass is over. Undo, and try another way.")
         scene.note(" ".join(remarks))
-
-    def _plot(
-        self, scene: Scene, alt: str, y: ArrayLike, *, height: int, **words: str
-    ) -> Plot:
-        plot = scene.plot(alt, x=self.x, y=y, height=height, **words)  # type: ignore[arg-type]
-        plot.on_press(self.slide, drag=self.slide)
-        return plot
 
     def _fit(self, knots: list[float], at: Array) -> Array:
         """Fit the intercept and a pair at each knot, and return the fit at some places."""

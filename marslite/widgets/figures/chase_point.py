@@ -28,7 +28,7 @@ from marslite.widgets.scene import Scene
 PENALTIES = (0, 0.5, 1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10)
 SPANS = range(1, 21)
 GHOSTS = 9  # earlier draws that are remembered: with the present one, ten
-REACH = 5  # noise standard deviations beyond the truth, so that a point can become an outlier
+REACH = 4  # noise standard deviations beyond the truth, so that a point can become an outlier
 
 Path = dict[str, Any]  # the grown terms, and the coefficients and RSS at every size
 
@@ -155,10 +155,19 @@ class ChasePoint(HandsOn):
         alt = "GCV and the error on new rows, by the number of terms."
         sizes, limits = np.arange(1, len(scores) + 1), error_range(errors, scores)
         plot = scene.plot(
-            alt, x=[1, self.max_terms], y=limits, x_label="terms", width=0.36, height=290, log_y=True
+            alt,
+            x=[1, max(len(sizes), self.max_terms // 2 + 2)],
+            y=limits,
+            x_label="terms",
+            width=0.36,
+            height=290,
+            log_y=True,
         )
         plot.rule(x=size, colour="knot")
-        for values, colour, label in [(scores, "estimate", "GCV"), (errors, "held-out", "new rows")]:
+        for values, colour, label in [
+            (scores, "estimate", "GCV"),
+            (errors, "held-out", "new rows"),
+        ]:
             plot.line(sizes, values, colour=colour, style="thin", label=label)
             plot.dots(sizes, values, colour=colour, size=4.5)
             plot.dots(size, values[size - 1], colour=colour, size=11)

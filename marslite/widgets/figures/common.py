@@ -6,13 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marslite.backward import least_squares
-from marslite.basis import Array, Term
+from marslite.basis import Array, Term, basis_matrix
 from marslite.widgets.axis import Axis
 from marslite.widgets.marks import Marks
 from marslite.widgets.markup import figures
 
 MAX_ROWS = 2000  # beyond this the dots hide each other, and a drag stutters
 CURVE_POINTS = 200  # enough for a cubic to look smooth
+ROOM = 0.06  # of the range of y
 SMALLEST_ERROR = 1e-3  # of the mean's: an exact fit is drawn here, as a ratio axis has no zero
 
 
@@ -61,11 +62,31 @@ def nearest(plot: Marks, x: Array, y: Array, point: tuple[float, float]) -> tupl
     return int(distances.argmin()), float(distances.min())
 
 
+def padded(y: ArrayLike) -> list[float]:
+    """Return limits a little beyond the values, for a fit that overshoots or a point to go."""
+    axis = Axis.over(y)
+    room = ROOM * (axis.high - axis.low)
+    return [axis.low - room, axis.high + room]
+
+
+def term_picture(terms: Sequence[Term], coef: Array, k: int, x: Array) -> Marks:
+    """Draw term k times its coefficient, on a scale that all the terms of one column share."""
+    ends = [x.min(), x.max()]
+    reach = np.abs(basis_matrix(terms, ends) * coef).max()
+    grid = np.sort([*ends, *knots_of([terms[k]])])
+    heights = coef[k] * terms[k](grid[:, None])
+    picture = Marks(ends, [-reach, reach])
+    picture.rule(y=0)
+    picture.area(grid, 0, heights)
+    picture.line(grid, heights, colour="fit" if coef[k] else "data", style="thin")
+    return picture
+
+
 def error_range(*errors: ArrayLike) -> list[float]:
-    """Return limits for a ratio axis of errors, the first of which starts with the mean's error."""
-    values = np.concatenate([np.ravel(each) for each in errors])
-    top = float(values[0]) or 1.0
-    low = max(float(values.min()), top * SMALLEST_ERROR)
+    """Return limits for a ratio axis, to hold curves that each start with the error of the mean."""
+    curves = [np.ravel(each) for each in errors]
+    top = max((float(curve[0]) for curve in curves if 0 < curve[0] < np.inf), default=1.0)
+    low = float(np.clip(np.concatenate(curves).min(), top * SMALLEST_ERROR, top))
     return [low / 1.15, max(1.1 * top, 2.5 * low)]
 
 

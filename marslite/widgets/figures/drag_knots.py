@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from marslite.basis import Array
 from marslite.splines import truncated_power_basis
 from marslite.widgets.axis import Axis
-from marslite.widgets.figures.common import curve_grid, rows, rss, solve
+from marslite.widgets.figures.common import curve_grid, padded, rows, rss, solve
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
@@ -88,7 +88,9 @@ class DragKnots(HandsOn):
         grid = curve_grid(every_x, self.knots)
         curve, fitted = self._predict(self.knots, grid, self.x)
         alt = f"The rows, and a spline with {count(len(self.knots), 'knot')} fitted to them."
-        plot = scene.plot(alt, x=every_x, y=every_y, x_label=self.x_label, y_label=self.y_label)
+        plot = scene.plot(
+            alt, x=every_x, y=padded(every_y), x_label=None, y_label=self.y_label, height=260
+        )
         edges = self._edges()
         for start, end in zip(edges[1::2], edges[2::2], strict=False):
             plot.band(start, end)
@@ -102,7 +104,9 @@ class DragKnots(HandsOn):
 
         reach = np.abs(self.y - self.y.mean()).max()
         alt = "The residuals of the training rows. A run on one side asks for a knot."
-        below = scene.plot(alt, x=every_x, y=[-reach, reach], title="Residuals", height=90)
+        below = scene.plot(
+            alt, x=every_x, y=[-reach, reach], title="Residuals", x_label=self.x_label, height=100
+        )
         below.rule(x=self.knots, colour="knot")
         below.segments(self.x, 0, self.x, self.y - fitted, colour="fit")
         below.dots(self.x, self.y - fitted, size=4)

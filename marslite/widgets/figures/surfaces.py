@@ -52,7 +52,13 @@ class Surface:
         alt = f"The predicted {self.labels[2]} as a surface, which folds along the knots."
         title = f"{self.labels[2]}, from the side"
         plot = scene.plot(
-            alt, x=[-0.72, 0.72], y=[-0.36, 0.98], title=title, width=width, height=height, axes=False
+            alt,
+            x=[-0.72, 0.72],
+            y=[-0.36, 0.98],
+            title=title,
+            width=width,
+            height=height,
+            axes=False,
         )
         axes = [Axis.over(values) for values in (*self.X.T, self.y)]
         lines = [
@@ -67,11 +73,10 @@ class Surface:
         order = np.argsort(-_corners(depth).mean(axis=1).round(9), kind="stable")  # far first
         colours = shades(_corners(heights).mean(axis=1), self.y) * _lighting(box)[:, None]
         fills = hex_codes(colours.round().astype(np.uint8)[order])
-        plot.facets(_corners(across)[order], _corners(up)[order], fills)
-        for k in np.flatnonzero(np.isin(lines[0], self.knots[0])):
-            plot.line(across[:, k], up[:, k], colour="knot", style="thin")
-        for k in np.flatnonzero(np.isin(lines[1], self.knots[1])):
-            plot.line(across[k], up[k], colour="knot", style="thin")
+        first, second = (_corners(np.isin(places[j], self.knots[j])) for j in (0, 1))
+        creased = first & np.roll(first, -1, axis=1) & [False, True, False, True]
+        creased |= second & np.roll(second, -1, axis=1) & [True, False, True, False]
+        plot.facets(_corners(across)[order], _corners(up)[order], fills, creased[order])
         return plot
 
     def _draw_floor(self, plot: Plot, turn: float) -> None:
@@ -98,7 +103,7 @@ def _project(first: Array, second: Array, height: Array, turn: float) -> tuple[A
     return across, TILT * depth + 0.68 * height, depth
 
 
-def _corners(grid: Array) -> Array:
+def _corners(grid: np.ndarray) -> np.ndarray:
     """Return a row for each cell of a grid, holding its four corners in order around it."""
     corners = [grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]]
     return np.stack(corners, axis=-1).reshape(-1, 4)
