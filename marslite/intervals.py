@@ -1,22 +1,30 @@
 """Prediction intervals by the split conformal method.
 
-Fit on some of the rows, and measure the errors on the others. If a new row comes from the same
-source, its error is as likely to take any one rank among those errors as any other. So the k-th
-smallest of n errors covers it with probability at least k / (n + 1), however poor the model is.
+Fit on some of the rows, with a second model for the size of the errors. On the other rows, divide
+each error by the size expected of it. If a new row comes from the same source, its ratio is as
+likely to take any one rank among those as any other. So the k-th smallest of n ratios covers it
+with probability at least k / (n + 1), however poor both models are.
 """
 
 import math
-from dataclasses import dataclass
-from fractions import Fraction
+import os
+from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from marslite.holdout import read_rows
-from marslite.model import Model
+from marslite._data.response import Response, refuse_gaps
+from marslite._data.sample import read_rows, read_sample
+from marslite._data.schema import Schema
+from marslite._model import file
+from marslite._model.families import POISSON
+from marslite.basis import Array
+from marslite.model import Model, fit_sample
+
+SLACK = 1e-9  # in floats 100 * 0.55 is above 55, and would round up to 56
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,30 +34,70 @@ class Intervals:
     Attributes
     ----------
     model : Model
-        Fitted without the calibration rows. The width holds for this model, not for a refit.
+        Fitted without the calibration rows. The widths hold for this model, not for a refit.
+    noise : Model
+        Predicts the size of an error, which is then kept within `noise_range`.
+    multiplier : float
+        An interval reaches this many times that size on either side.
     half_width : float
-        The distance from a prediction to each end.
-    level : float
-        The share of new rows that the intervals should cover.
-    n_calibration : int
-        The number of errors that the width came from.
+        What it would have to reach if all rows had one width.
+    level, n_calibration
+        The share of new rows to be covered, and the number of errors that set the widths.
+    never_negative : bool
+        Whether no y was below zero. Then no limit or prediction is.
     """
 
     model: Model
+    noise: Model
+    noise_range: tuple[float, float]
+    multiplier: float
     half_width: float
     level: float
     n_calibration: int
+    never_negative: bool
+
+    KIND = "intervals"
+
+    @property
+    def schema(self) -> Schema:
+        """The training columns."""
+        return self.model.schema
+
+    @property
+    def used_columns(self) -> tuple[str, ...]:
+        """The columns that either model uses."""
+        return tuple(dict.fromkeys(self.model.used_columns + self.noise.used_columns))
 
     def predict(self, X: Any) -> pd.DataFrame:
         """Return `lower`, `prediction` and `upper` for each row of X, with X's index."""
-        frame = self.model.schema.frame(X)
-        centre, reach = self.model.predict(frame), self.half_width
-        ends = {"lower": centre - reach, "prediction": centre, "upper": centre + reach}
-        return pd.DataFrame(ends, index=frame.index)
+        sample = read_rows(self, X)
+        ends = self.ends(self.model.evaluate(sample.X), self.noise.evaluate(sample.X))
+        return pd.DataFrame(ends.T, sample.index, ["lower", "prediction", "upper"])
+
+    def ends(self, centre: Array, noise: Array) -> Array:
+        """Return the three columns of `predict`, from the predictions of the two models."""
+        floor = 0.0 if self.never_negative else -np.inf
+        reach = self.multiplier * np.clip(noise, *self.noise_range)
+        return np.maximum(np.maximum(centre, floor) + np.outer([-1, 0, 1], reach), floor)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write both models and the widths to one JSON file, for `marslite.load`."""
+        file.save(self, path)
+
+    def _record(self) -> file.Record:
+        return vars(self) | {"model": self.model._record(), "noise": self.noise._record()}
+
+    @classmethod
+    def _from_record(cls, record: file.Record, schema: Schema) -> Self:
+        model = Model._from_record(record["model"], schema)
+        noise = Model._from_record(record["noise"], replace(schema, response=Response(POISSON)))
+        rest = (record[name] for name in list(cls.__annotations__)[3:])
+        return cls(model, noise, tuple(record["noise_range"]), *rest)
 
     def __repr__(self) -> str:
+        reach = " to ".join(dict.fromkeys(f"{self.multiplier * s:.4g}" for s in self.noise_range))
         return (
-            f"{100 * self.level:g}% intervals: prediction ± {self.half_width:.4g} "
+            f"{100 * self.level:g}% intervals: prediction ± {reach} "
             f"(fitted on {self.model.n_rows} rows, calibrated on {self.n_calibration} others)"
         )
 
@@ -59,77 +107,110 @@ def fit_intervals(
     y: Any,
     *,
     level: float = 0.9,
-    calibration: float = 0.25,
+    calibration: float | None = None,
+    groups: Any = None,
+    adaptive: bool = True,
     seed: int = 0,
     weights: Any = None,
     **settings: Any,
 ) -> Intervals:
-    """Fit MARS on a random part of the rows, and set the width of its intervals on the rest.
+    """Fit MARS on a random part of the rows, and set the widths of its intervals on the rest.
 
-    The coverage is an average over new rows from the same source. It is not promised for any one
-    region of X, beyond the training range, in the future of a time series, or for a new group
-    when the rows come in groups. A rare level that falls wholly among the calibration rows is
-    unknown to the model, so its rows are left out.
+    The promise is an average over new rows from the same source. The widths follow the noise, but
+    nothing is promised for any one region of X, beyond the training range, or for the future.
 
     Parameters
     ----------
-    X, y, **settings
-        As for `marslite.fit`.
+    X, y, weights, **settings
+        As for `marslite.fit`. Weights count in the fits, and not in the coverage.
     level : float
         The share of new rows that the intervals should cover.
-    calibration : float
-        The share of the rows that is kept out of the fit.
-    seed : int
-        Decides which rows those are.
-    weights : Series, list or array
-        They weight the fit. In the coverage, all rows of positive weight count alike.
+    calibration, seed
+        The share of the rows (or groups) that is kept out of the fit, and which they are. The
+        default is a quarter, or up to a half if `level` needs it.
+    groups : Series, list or array
+        A label for each row, such as a patient. Whole groups are kept out, and the promise is
+        then for a row of a new group.
+    adaptive : bool
+        False gives all rows one width.
 
     Examples
     --------
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> intervals = fit_intervals(X, y, level=0.9)
-    >>> intervals.model.n_rows, intervals.n_calibration, list(intervals.predict(X))
-    (248, 82, ['lower', 'prediction', 'upper'])
+    >>> from marslite import datasets, intervals
+    >>> X, y = datasets.load_ozone()
+    >>> intervals.fit_intervals(X, y).predict(X.iloc[[0, 200]]).round(1)
     """
-    share, rows = _share(calibration, "calibration"), read_rows(X, y, weights)
-    shuffled = np.random.default_rng(seed).permutation(len(rows.y))
-    held_out, train = np.split(shuffled, [math.floor(share * len(shuffled))])
-    _rank(len(held_out), level)  # refuse too few rows now, not after the fit
-    model = rows.fit(train, **settings)
-    held_out = rows.predictable(model, held_out)
-    residuals = rows.y[held_out] - model.predict(rows.X.iloc[held_out])
-    return Intervals(model, conformal_half_width(residuals, level), level, len(held_out))
+    if (family := settings.pop("family", "gaussian")) == "binomial":
+        raise ValueError('A yes or a no has no interval: use the probability, family="binomial".')
+    sample = read_sample(X, y, weights, names=settings.pop("names", None), family=family)
+    units = (
+        np.arange(len(sample)) if groups is None else sample.beside(groups, "groups").distinct()[0]
+    )
+    refuse_gaps(units < 0, "groups")
+    held_out = _hold_out(
+        units.max() + 1, level, calibration, seed, "rows" if groups is None else "groups"
+    )
+    kept_out = np.isin(units, held_out)
+    train, rest = sample.take(~kept_out), sample.take(kept_out)
+    model, never_negative = fit_sample(train, **settings), bool(sample.y.min() >= 0)
+    floor = 0.0 if never_negative else -np.inf
+    seen, errors = (abs(s.y - np.maximum(model.evaluate(s.X), floor)) for s in (train, rest))
+    sizes = train.with_response(
+        seen if seen.any() else seen + 1, "poisson"
+    )  # a mean on a log scale
+    noise = fit_sample(sizes, max_terms=None if adaptive else 1, resizable=False)
+    expected = noise.evaluate(train.X)
+    span = float(expected.min()), float(expected.max())
+    shares = 1 / np.bincount(units)[units[kept_out]]  # each group counts once
+    multiplier = _quantile(errors / np.clip(noise.evaluate(rest.X), *span), shares, level)
+    width = _quantile(errors, shares, level)
+    return Intervals(model, noise, span, multiplier, width, float(level), len(rest), never_negative)
 
 
 def conformal_half_width(residuals: ArrayLike, level: float = 0.9) -> float:
-    """Return the k-th smallest of n absolute residuals, where k is (n + 1) * level rounded up.
-
-    The residuals must come from rows that the model was not fitted on.
+    """Return the k-th smallest of n absolute held-out residuals: k is (n + 1) * level, rounded up.
 
     Examples
     --------
+    >>> from marslite.intervals import conformal_half_width
     >>> conformal_half_width([1, -2, 3, -4, 5, -6, 7, -8, 9], level=0.8)
     8.0
     """
     errors = np.abs(np.asarray(residuals, dtype=float))
     if errors.ndim != 1 or not np.isfinite(errors).all():
         raise ValueError("residuals must be a flat list of finite numbers, one for each row.")
-    return float(np.sort(errors)[_rank(len(errors), level) - 1])
+    _check_enough(len(errors), level, "rows")
+    return _quantile(errors, np.ones(len(errors)), level)
 
 
-def _rank(n: int, level: float) -> int:
-    share = _share(level, "level")
-    k = math.ceil((n + 1) * share)
-    if k > n:
+def _quantile(scores: Array, shares: Array, level: float) -> float:
+    order = np.argsort(scores)
+    total = shares[order].cumsum()
+    return float(scores[order[np.searchsorted(total, (total[-1] + 1) * level * (1 - SLACK))]])
+
+
+def _hold_out(n: int, level: float, calibration: float | None, seed: int, what: str) -> Any:
+    if calibration is None:
+        count = max(n // 4, min(n // 2, _fewest(level)))
+    else:
+        count = math.floor(n * _share(calibration, "calibration") + SLACK)
+    _check_enough(count, level, what)
+    return np.random.default_rng(seed).permutation(n)[:count]
+
+
+def _fewest(level: float) -> int:
+    return math.ceil(_share(level, "level") / (1 - level) * (1 - SLACK))
+
+
+def _check_enough(count: int, level: float, what: str) -> None:
+    if count < _fewest(level):
         raise ValueError(
-            f"level={level} needs at least {math.ceil(share / (1 - share))} calibration rows, and "
-            f"there are {n}. Lower the level, or keep more rows for calibration."
+            f"level={level} needs at least {_fewest(level)} calibration {what}, and there are "
+            f"{count}. Lower the level, or keep more {what} for calibration."
         )
-    return k
 
 
-def _share(value: object, name: str) -> Fraction:
+def _share(value: object, name: str) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < 1:
         raise ValueError(f"{name} must be a share between 0 and 1, not {value!r}.")
-    return Fraction(str(value))  # in floats 100 * 0.55 is above 55, and would round up to 56
+    return float(value)

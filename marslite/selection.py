@@ -9,23 +9,20 @@ import numpy as np
 import pandas as pd
 
 try:
-    from sklearn.model_selection import GroupKFold, KFold, check_cv
+    from sklearn import model_selection as splitters
 except ModuleNotFoundError as error:
-    raise ModuleNotFoundError(
-        "select_size needs scikit-learn. Install marslite with its extra: marslite[sklearn]."
-    ) from error
+    raise ModuleNotFoundError("select_size needs the extra marslite[sklearn].") from error
 
-from marslite.backward import least_squares
+from marslite._data.cells import Codes
+from marslite._data.response import refuse_gaps
+from marslite._data.restrictions import linear_names
+from marslite._data.sample import Sample, read_sample
+from marslite._model.families import BINOMIAL
 from marslite.basis import Array, basis_matrix
-from marslite.holdout import Positions, Rows, read_rows
-from marslite.inputs import read_beside
-from marslite.model import Model, fit
-from marslite.restrictions import linear_names
+from marslite.model import Model, fit_sample
 from marslite.search import TOLERANCE
-from marslite.tables import read_table
 
 SEED = 0  # of the shuffle, so that a second call gives the same answer
-MAX_SKIPPED_SHARE = 0.5  # of the held-out rows: beyond it, those that remain say little
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,30 +32,26 @@ class Selection:
     Attributes
     ----------
     model : Model
-        Fitted on all rows, at the size with the lowest error. `model.resize` gives other sizes.
+        Fitted on all rows, at the `size` with the lowest error. `model.resize` gives other sizes.
     table : DataFrame
-        For each size, the held-out mean squared `error` and its `standard_error` over the folds.
-        The lowest error is a little hopeful, because it was picked for being the lowest.
+        For each size, the held-out `error` and its `standard_error` over the folds. The error is
+        the mean deviance: for numbers the squared error, and for yes or no twice the log loss.
+        The lowest is a little hopeful, because it was picked for being the lowest.
     n_skipped : int
-        Held-out rows that were not scored, because they have a level that their fold never saw.
+        The rows that were not scored, because their weight is zero.
     """
 
     model: Model
+    size: int
     table: pd.DataFrame
     n_skipped: int
 
-    @property
-    def size(self) -> int:
-        """The selected number of terms, with the intercept."""
-        return len(self.model.terms)
-
     def __repr__(self) -> str:
         error, standard_error = self.table.iloc[self.size - 1]
-        skipped = f"\nHeld-out rows not scored, for a level unseen in their fold: {self.n_skipped}"
+        name = f"{self.model.family.name} deviance" if self.model.fits else "squared error"
         return (
             f"Cross-validation selected {self.size} of {len(self.model.forward.terms)} terms\n"
-            f"Mean squared error {error:.4g}, with standard error {standard_error:.2g}"
-            f"{skipped if self.n_skipped else ''}"
+            f"Mean {name} {error:.4g}, with standard error {standard_error:.2g}"
         )
 
 
@@ -71,94 +64,72 @@ def select_size(
 
     Parameters
     ----------
-    X, y
-        As for `marslite.fit`.
+    X, y, weights, **settings
+        As for `marslite.fit`, without `prune`. Weights count in the held-out errors too.
     cv : int, scikit-learn splitter, or list of (train, test) row positions
-        A number of folds shuffles the rows, always in the same way. For rows in order of time,
-        pass `TimeSeriesSplit()`.
+        A number of folds shuffles the rows, always in the same way, and shares out a yes-or-no y
+        evenly. For rows in order of time, pass `TimeSeriesSplit()`.
     groups : Series, list or array
         A label for each row, such as a patient. No group is on both sides of a split.
-    weights : Series, list or array
-        They weight both the fits and the held-out errors.
-    **settings
-        Those of `marslite.fit`, except `prune`. `penalty` changes only the GCV that is reported.
 
     Examples
     --------
-    >>> from marslite.datasets import load_mcycle
-    >>> selection = select_size(*load_mcycle())
-    >>> list(selection.table), bool(selection.table["error"].idxmin() == selection.size)
-    (['error', 'standard_error'], True)
+    >>> from marslite import datasets, selection
+    >>> selection.select_size(*datasets.load_mcycle())
     """
     if "prune" in settings:
         raise TypeError("select_size chooses how far to prune. Leave out prune.")
-    rows = read_rows(X, y, weights)
-    splits = list(_splits(cv, rows, X, y, groups))
-    settings["linear"] = linear_names(rows.schema, settings.get("linear"))  # it may be an iterator
-    full = fit(X, y, weights=weights, **settings)
-    largest = min(len(full.forward.terms), full.settings.term_limit(len(full.schema.names)))
-    errors, fold_weights, n_skipped = [], [], 0
-    for train, test in splits:
-        model = rows.fit(train, **settings)
-        scored = rows.predictable(model, test)
-        n_skipped += len(test) - len(scored)
-        if len(scored):
-            errors.append(_errors_by_size(model, rows, scored, largest))
-            fold_weights.append(rows.weights[scored].sum())
-    if n_skipped > MAX_SKIPPED_SHARE * sum(len(test) for _, test in splits):
-        widest = max(rows.schema.columns, key=lambda column: len(column.levels))
-        raise ValueError(
-            f"{n_skipped} held-out rows, most of them, have a level that their fold never saw. "
-            f"Drop the column that defines the folds, or group rare levels: {widest.name!r} has "
-            f"{len(widest.levels)}."
-        )
-    table = _summarise(np.array(errors), np.array(fold_weights))
-    error = table["error"].to_numpy()
-    size = 1 + int(np.argmax(error <= error.min() + TOLERANCE * error[0]))  # a tie: the smaller
-    return Selection(full.resize(size), table, n_skipped)
-
-
-def _errors_by_size(model: Model, rows: Rows, test: Positions, largest: int) -> Array:
-    """Return the mean squared error on the test rows at each size from 1 to `largest`."""
-    B = basis_matrix(model.forward.terms, model.schema.encode(rows.X.iloc[test]))
-    subsets = model.backward.subsets[:largest]
-    coef = np.zeros((B.shape[1], len(subsets)))  # a column for each size
-    for k, subset in enumerate(subsets):
-        coef[list(subset), k] = least_squares(model.forward.triangle, subset)[0]
-    errors = np.average((rows.y[test, None] - B @ coef) ** 2, axis=0, weights=rows.weights[test])
-    padded: Array = np.pad(errors, (0, largest - len(errors)), mode="edge")
-    return padded
-
-
-def _summarise(errors: Array, fold_weights: Array) -> pd.DataFrame:
-    """Average the folds' errors. A single split has no standard error."""
-    mean = np.average(errors, axis=0, weights=fold_weights)
+    names, family = settings.pop("names", None), settings.pop("family", "gaussian")
+    sample = read_sample(X, y, weights, names=names, family=family)
+    splits = list(_splits(cv, sample, y, groups))
+    settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
+    full = fit_sample(sample, **settings)
+    sizes = pd.RangeIndex(1, min(len(full.forward.terms), full.forward.max_terms) + 1, name="size")
+    errors = np.array(
+        [
+            _errors(fit_sample(sample.take(train), **settings), sample.take(test), len(sizes))
+            for train, test in splits
+        ]
+    )
+    shares = [sample.row_weights[test].sum() for _, test in splits]
+    mean = np.average(errors, axis=0, weights=shares)
     unit = mean.max() or 1.0  # errors are squares already, and squaring again could overflow
-    variance = np.average(((errors - mean) / unit) ** 2, axis=0, weights=fold_weights)
+    variance = np.average(((errors - mean) / unit) ** 2, axis=0, weights=shares)
     spread = unit * np.sqrt(variance / (len(errors) - 1)) if len(errors) > 1 else np.nan
-    sizes = pd.RangeIndex(1, len(mean) + 1, name="size")
-    return pd.DataFrame({"error": mean, "standard_error": spread}, index=sizes)
+    size = 1 + int(np.argmax(mean <= mean.min() + TOLERANCE * mean[0]))  # a tie: the smaller
+    table = pd.DataFrame({"error": mean, "standard_error": spread}, sizes)
+    return Selection(full.resize(size), size, table, sample.n_given - len(sample))
 
 
-def _splits(
-    cv: Any, rows: Rows, X: Any, y: Any, groups: Any
-) -> Iterator[tuple[Positions, Positions]]:
+def _errors(model: Model, test: Sample, largest: int) -> Array:
+    """Return the mean deviance on the test rows at each size from 1 to `largest`."""
+    B, family, errors = basis_matrix(model.forward.terms, test.X), model.family, []
+    for subset in model.backward.subsets[:largest]:
+        fitted = family.mean(B[:, subset] @ model.resize(len(subset)).coef)
+        errors.append(np.average(family.deviance(test.y, fitted), weights=test.weights))
+    return np.pad(errors, (0, largest - len(errors)), mode="edge")
+
+
+def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Codes, Codes]]:
     """Yield the checked splits, as positions among the rows of positive weight."""
-    labels = codes = None
-    if groups is not None:
-        labels = read_beside(read_table(X), groups, "groups").column(0).to_numpy()
-        codes = pd.factorize(labels[rows.kept])[0]
-        if missing := (codes < 0).sum():
-            raise ValueError(f"groups has {missing} missing values. Give every row a group.")
+    codes = None if groups is None else sample.beside(groups, "groups").distinct()[0]
+    if codes is not None:
+        refuse_gaps(codes < 0, "groups")
     if isinstance(cv, Integral):
-        folds = (KFold if groups is None else GroupKFold)(cv, shuffle=True, random_state=SEED)
-        splits = list(folds.split(rows.y, groups=codes))
+        kind = (
+            splitters.StratifiedKFold
+            if sample.schema.response.family is BINOMIAL
+            else splitters.KFold
+        )
+        folds = (kind if codes is None else splitters.GroupKFold)(
+            cv, shuffle=True, random_state=SEED
+        )
+        splits = list(folds.split(sample.y, sample.y > sample.y.mean(), codes))
     elif cv is None:
         raise TypeError("cv must be a number of folds, a splitter or a list of splits, not None.")
-    else:  # the user's splits count the rows of weight zero too
-        position = np.where(rows.kept, rows.kept.cumsum() - 1, -1)
-        given = check_cv(cv).split(read_table(X).cells, y, labels)
-        splits = [[_positions(part, position) for part in split] for split in given]
+    else:
+        given = splitters.check_cv(cv).split(np.arange(sample.n_given), y, groups)
+        splits = [[_positions(part, sample) for part in split] for split in given]
     if not any(len(test) for _, test in splits):
         raise ValueError("cv holds no rows out. If it was a generator, it may have been used up.")
     for train, test in splits:
@@ -167,18 +138,15 @@ def _splits(
         if np.isin(test, train).any():
             raise ValueError("A split in cv tests on rows that it trains on. Keep the two apart.")
         if codes is not None and np.isin(codes[test], codes[train]).any():
-            raise ValueError(
-                "A split in cv has rows of one group on both sides. "
-                "Pass a number of folds, or a splitter that uses groups, such as GroupKFold."
-            )
-        yield train, test
+            raise ValueError("A split in cv has one group on both sides. Pass a number of folds.")
+        if len(test):
+            yield train, test
 
 
-def _positions(part: Any, position: Positions) -> Positions:
+def _positions(part: Any, sample: Sample) -> Codes:
+    """The user's splits count the rows of weight zero too."""
     try:
-        found: Positions = position[np.asarray(part)] if len(part) else position[:0]
+        rows = np.arange(sample.n_given)[np.asarray(part) if len(part) else []]
     except IndexError as error:
-        raise ValueError(
-            f"The splits in cv must hold row positions from 0 to {len(position) - 1}, not labels."
-        ) from error
-    return found[found >= 0]
+        raise ValueError("The splits in cv must hold row positions, counted from 0.") from error
+    return np.searchsorted(sample.kept, rows[np.isin(rows, sample.kept)])

@@ -4,7 +4,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
 
-from marslite import classification
 from marslite.basis import basis_matrix
 from marslite.datasets import load_spam
 from marslite.estimators import MARSClassifier
@@ -78,7 +77,7 @@ def test_separable_classes_converge_with_either_solver(degree, monkeypatch):
     X, y = load_iris(return_X_y=True)
     assert MARSClassifier(degree=degree).fit(X, y == 0).score(X, y == 0) == 1
     mars = MARSClassifier(degree=degree).fit(X, y)
-    assert np.isfinite(mars.coef_).all() and mars.score(X, y) > 0.96
+    assert np.isfinite(mars.term_coef_).all() and mars.score(X, y) > 0.96
     monkeypatch.setattr(classification, "MAX_CHOLESKY", 0)
     again = MARSClassifier(degree=degree).fit(X, y)
     assert_allclose(again.predict_proba(X), mars.predict_proba(X), atol=1e-4)
@@ -88,7 +87,7 @@ def test_spam():
     X, y = load_spam()
     mars = MARSClassifier().fit(X[::2], y[::2])
     assert mars.score(X[1::2], y[1::2]) > 0.92
-    assert_allclose(mars.transform(X) @ mars.coef_[0], mars.decision_function(X), atol=1e-9)
+    assert_allclose(mars.transform(X) @ mars.term_coef_[0], mars.decision_function(X), atol=1e-9)
 
 
 @pytest.mark.parametrize("dtype", [bool, "boolean", "Int64", object, "category", "string"])

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from marslite import fit
 from marslite.datasets import load_ozone, load_titanic
-from marslite.effects import knots, medians, partial_dependence, segments, slice_values
+from marslite.explain import knots, medians, partial_dependence, segments, slice_values
 from marslite.explain import contributions
 
 X, y = load_titanic()

@@ -73,7 +73,7 @@ def test_the_regressor_is_fit():
     weights = np.arange(len(y)) % 3
     mars = MARSRegressor(degree=2).fit(X, y, sample_weight=weights)
     assert_array_equal(mars.predict(X), fit(X, y, degree=2, weights=weights).predict(X))
-    assert_allclose(mars.transform(X) @ mars.coef_, mars.predict(X))
+    assert_allclose(mars.transform(X) @ mars.term_coef_, mars.predict(X))
 
 
 @both

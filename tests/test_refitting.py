@@ -6,7 +6,7 @@ import pytest
 
 from marslite import fit
 from marslite.datasets import load_ozone
-from marslite.refitting import refit
+from marslite.explain import refit
 
 X, y = load_ozone()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 _NAMES = {
     "curves": "one_slice slices",
-    "errors": "diagnostics residual_distribution residual_qq residuals_vs_fitted",
+    "errors": "diagnostics intervals residual_distribution residual_qq residuals_vs_fitted",
     "pairs": "surface surfaces",
     "panels": "Panels",
     "path": "importance model_selection",

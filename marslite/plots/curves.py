@@ -1,156 +1,178 @@
 """Plots of the prediction against one column at a time."""
 
-from collections.abc import Mapping, Sequence
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
-from marslite.effects import Background, Name, corners, find_column, find_columns, knots
-from marslite.inputs import Column
+from marslite._model.term_sum import as_model
+from marslite.basis import Array
+from marslite.diagnostics import members
+from marslite.explain.background import ByName, Name, find_columns
+from marslite.explain.effects import CURVED, knots
+from marslite.intervals import Intervals
 from marslite.model import Model
-from marslite.plots.panels import (
-    Panels,
-    few_ticks,
-    label,
-    level_ticks,
-    notice,
-    one_panel,
-    panel_grid,
-)
+from marslite.plots.panels import Panels, few_ticks, label, notice, one_panel
 from marslite.plots.style import DATA, FIT, mark_knots, styled
-from marslite.rows import counted_rows
+from marslite.plots.view import Ruler, View, make_view
 
+MAX_PANELS = 12  # by default: as many as fit on a page
 MAX_RUG = 200  # marks: more would merge into a bar, so quantiles stand in for the rows
+LINE = 66  # characters of tick labels that fit across a figure
+BAND = (0.1, 0.9)  # the quantiles of an average's members between which its band lies
 
 
 def slices(
-    model: Model,
+    model: Any,
     X: Any,
-    columns: Name | Sequence[Name] | None = None,
+    columns: Any = None,
     *,
-    at: Mapping[Any, Any] | None = None,
+    at: ByName = None,
     partial: bool = False,
     weights: Any = None,
+    scale: str = "response",
 ) -> Panels:
     """Plot the prediction against each column in turn, on one scale, with knots and a rug.
 
+    An average has a band that holds the middle 80% of its members. It shows how much they
+    disagree, and is no prediction interval. For that band, pass what `fit_intervals` returned.
+
     Parameters
     ----------
-    model : Model
-        A fitted model.
     X : table
         The rows for the rug and the medians. The curves span the training range.
     columns : list of names
-        The default is every column that the model uses.
+        The default is the columns that the model uses, or the 12 with the largest effects.
     at : dict
         Values at which to hold columns, in place of their medians or most common levels.
-    partial : bool
-        True plots partial dependence: the mean prediction over X's rows.
-    weights : Series, list or array
-        The rows' weights in that mean.
-
-    Returns
-    -------
-    Panels
-        A dict from column names to axes, with the whole picture as `.figure`.
+    partial, weights
+        True plots partial dependence: the mean prediction over X's rows, with these weights.
+    scale : "response" or "link"
+        Probabilities and mean counts, or log odds and logs.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> slices(fit(X, y), X, ["temp", "doy"], at={"humidity": 30})
+    >>> from marslite import datasets, fit, plots
+    >>> X, y = datasets.load_ozone()
+    >>> plots.slices(fit(X, y), X, ["temp", "doy"], at={"humidity": 30})
     <Panels: temp, doy>
     """
-    frame, background, title = setting(model, X, at, partial, weights)
-    if columns is None and not model.used_columns:
-        return notice(f"The model uses no column: it always predicts {model.coef[0]:.6g}.")
-    chosen = find_columns(model, model.used_columns if columns is None else columns)
-    across = 2 if len(chosen) == 4 else 3
-    panels = panel_grid({column.name: {} for column in chosen}, across, row_height=1.8)
+    view, names = _view(model, X, columns, at=at, partial=partial, weights=weights, scale=scale)
+    if not names:
+        constant = view.background.model.evaluate(view.sample.X[:1])[0]
+        return notice(f"The model uses no column: it always predicts {constant:.6g}.")
+    chosen, title = view.largest(
+        [(name,) for name in names], len(names) if columns is not None else MAX_PANELS, "columns"
+    )
+    rulers = [_ruler(model, view, name) for (name,) in chosen]
+    upright = [r for r in rulers if r.fits(LINE // min(3, len(rulers)))]
+    panels, across = _lay_out(upright, [r for r in rulers if r not in upright])
     with styled():
-        for k, column in enumerate(chosen):
-            ax = panels[column.name]
-            _draw(ax, background, column, frame[column.name], 50 // min(across, len(chosen)))
-            ax.sharey(panels[chosen[0].name])
-            ax.tick_params(labelleft=k % across == 0)
-        ax.autoscale(axis="y")
+        heights = np.hstack(
+            [_draw(panels[r.column.name], model, view, r, r in upright) for r in rulers]
+        )
+        for ruler in rulers:
+            _set_scale(panels[ruler.column.name], heights, ruler in upright, view.name)
+        for k, ruler in enumerate(upright):
+            panels[ruler.column.name].tick_params(labelleft=k % across == 0)
+            panels[ruler.column.name].yaxis.label.set_visible(k % across == 0)
         panels.figure.suptitle(title)
-        panels.figure.supylabel("mean prediction" if partial else "prediction", size="medium")
     return panels
 
 
-def one_slice(
-    model: Model,
-    X: Any,
-    column: Name,
-    *,
-    at: Mapping[Any, Any] | None = None,
-    partial: bool = False,
-    weights: Any = None,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw one panel of `slices`.
-
-    Examples
-    --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> one_slice(fit(X, y), X, "temp", partial=True).get_ylabel()
-    'mean prediction'
-    """
-    frame, background, _ = setting(model, X, at, partial, weights)
-    found, ax = find_column(model, column), one_panel(ax)
+def one_slice(model: Any, X: Any, column: Name, *, ax: Axes | None = None, **options: Any) -> Axes:
+    """Draw one panel of `slices`, with its `at`, `partial`, `weights` and `scale`."""
+    view, (name,) = _view(model, X, [column], **options)
+    ruler, ax = _ruler(model, view, name), one_panel(ax)
     with styled():
-        _draw(ax, background, found, frame[found.name], 40)
-        ax.set_ylabel("mean prediction" if partial else "prediction")
+        upright = ruler.fits(round(LINE * ax.get_position().width))
+        _set_scale(ax, _draw(ax, model, view, ruler, upright), upright, view.name)
     return ax
 
 
-def setting(
-    model: Model, X: Any, at: Mapping[Any, Any] | None, partial: bool, weights: Any
-) -> tuple[pd.DataFrame, Background, str]:
-    """Return the checked rows, what the other columns are set to, and a title that says so."""
-    if partial and at is not None:
-        raise ValueError(
-            "partial=True averages over the other columns, and at= holds them still. Choose one, "
-            "or fix a column in the rows themselves, with X.assign()."
-        )
-    if weights is not None and not partial:
-        raise ValueError("weights apply only with partial=True. Medians go by counting rows.")
-    frame, scaled = counted_rows(model, X, weights)
-    if partial:
-        return frame, Background(model, frame, scaled), "Averaged over the other columns"
-    background = Background.at(model, frame, at)
-    title = "Other columns at their medians" if len(model.columns) > 1 else ""
-    if any(column.levels for column in model.schema.columns) and title:
-        title += " or most common levels"
-    if at is not None and len(at):
-        given = ", ".join(
-            f"{k} = {v:g}" if isinstance(v, float) else f"{k} = {v}" for k, v in at.items()
-        )
-        title += f"\nexcept {label(given, 50)}"
-    return frame, background, title
+def _view(thing: Any, X: Any, columns: Any, **options: Any) -> tuple[View, list[str]]:
+    model = thing.model if isinstance(thing, Intervals) else as_model(thing)
+    used = thing.used_columns if isinstance(thing, Intervals) else model.used_columns
+    if isinstance(thing, Intervals) and (options.get("partial") or options.get("scale") == "link"):
+        raise ValueError("An interval is for one row's y. For partial or scale, plot its .model.")
+    names = list(used) if columns is None else [c.name for c in find_columns(model, columns)]
+    return make_view(model, X, [*used, *names], **options), names
 
 
-def _draw(ax: Axes, background: Background, column: Column, x: pd.Series, width: int) -> None:
-    grid = corners(background.model, column)
-    heights = background.effect({column.name: grid})
-    if column.levels:
-        ax.plot(
-            range(len(grid)), heights, "o", color=FIT, ms=7 if len(grid) < 12 else 3, gid="effect"
-        )
-        ax.set_xlim(-0.5, len(grid) - 0.5)
-        level_ticks(ax.xaxis, list(grid))
-    else:
-        ax.plot(grid, heights, "-" if len(grid) > 1 else "o", color=FIT, gid="effect")
-        mark_knots(ax, knots(background.model).get(column.name, []), gid="knot")
-        rug = np.sort(x)[np.linspace(0, len(x) - 1, min(len(x), MAX_RUG)).round().astype(int)]
+def _ruler(thing: Any, view: View, name: str) -> Ruler:
+    column, single = view.sample.schema.column(name), isinstance(view.background.model, Model)
+    if isinstance(thing, Intervals):  # the noise may tell apart levels that the model does not
+        return view.ruler(column, CURVED, max_levels=len(column.encoded))
+    return view.ruler(column, 1 if view.background.straight and single else CURVED)
+
+
+def _lay_out(upright: list[Ruler], sideways: list[Ruler]) -> tuple[Panels, int]:
+    """Put three curves in a row. Below them, levels with long names lie on their side, in twos."""
+    across = 2 if len(upright) == 4 else min(3, len(upright)) or 1
+    sideways = sorted(sideways, key=lambda ruler: -len(ruler.names))
+    rows = [0.15 + 0.17 * len(ruler.names) for ruler in sideways[::2]]  # inches
+    inches = [1.8 * math.ceil(len(upright) / across), sum(rows) + 0.7 * len(rows)]
+    panels = Panels(max(3.6 if upright else 2.4, sum(inches) + 0.5))
+    blocks = panels.figure.add_gridspec(1 + all(inches), 1, height_ratios=[*filter(None, inches)])
+    if upright:
+        panels._add([r.column.name for r in upright], across, blocks[0])
+    if sideways:
+        panels._add([r.column.name for r in sideways], min(2, len(sideways)), blocks[-1], rows)
+    return panels, across
+
+
+def _heights(thing: Any, view: View, ruler: Ruler) -> Array:
+    """Return the bottom of the band, the prediction and the top of the band, as three rows."""
+    grid, background = {ruler.column.name: ruler.values}, view.background
+    centre = background.effect(grid)
+    if isinstance(thing, Intervals):
+        return thing.ends(centre, replace(background, model=thing.noise).effect(grid))
+    each = [replace(background, model=model).effect(grid) for model in members(background.model)]
+    low, high = np.quantile(each, BAND, axis=0)
+    return np.array([low, centre, high])
+
+
+def _draw(ax: Axes, thing: Any, view: View, ruler: Ruler, upright: bool) -> Array:
+    heights, x, model = _heights(thing, view, ruler), ruler.places, view.background.model
+    low, centre, high = heights
+    banded = isinstance(thing, Intervals) or not isinstance(model, Model)
+    joined = np.isfinite(ruler.values) & (not ruler.names)
+    if joined.any():
+        ax.plot(x[joined], centre[joined], color=FIT, gid="effect")
+        if banded:
+            ax.fill_between(
+                x[joined], low[joined], high[joined], color=FIT, alpha=0.2, lw=0, gid="band"
+            )
+        if isinstance(model, Model):  # an average has too many knots to mark
+            mark_knots(ax, knots(model).get(ruler.column.name, []), gid="knot")
+        rows = view.rows(ruler.column)
+        rug = np.sort(rows[np.isfinite(rows)])
+        rug = rug[np.linspace(0, len(rug) - 1, min(len(rug), MAX_RUG)).round().astype(int)]
         floor = ax.get_xaxis_transform()  # heights as a share of the panel, whatever the scale of y
         ax.plot(rug, 0 * rug + 0.025, "|", color=DATA, mew=0.6, transform=floor, gid="rug")
-        few_ticks(ax.xaxis)
-    ax.margins(y=0.12)
-    ax.set_xlabel(label(column.name, width))
+    if (apart := ~joined).any():
+        points = (x[apart], centre[apart])[:: 1 if upright else -1]
+        ax.plot(*points, "o", color=FIT, ms=6 if len(x) < 12 else 4, gid="effect")
+        if banded:
+            (ax.vlines if upright else ax.hlines)(
+                x[apart], low[apart], high[apart], FIT, alpha=0.3, lw=5, gid="band"
+            )
+    if upright:
+        ax.set_xlim(*(-0.5, len(x) - 0.5) if ruler.names else (None, None))
+        ax.set_xlabel(label(ruler.column.name), size=11)
+    else:
+        ax.set_ylim(len(x) - 0.5, -0.5)
+        ax.set_title(label(ruler.column.name), size=11)
+        ax.grid(axis="y")
+    ruler.mark(ax.xaxis if upright else ax.yaxis)
+    return heights.ravel()
+
+
+def _set_scale(ax: Axes, heights: Array, upright: bool, name: str) -> None:
+    margin = 0.12 * np.ptp(heights) or 0.05 * abs(heights[0]) or 1
+    (ax.set_ylim if upright else ax.set_xlim)(heights.min() - margin, heights.max() + margin)
+    axis = ax.yaxis if upright else ax.xaxis
+    axis.set_label_text(label(name, 20), size=10)
+    few_ticks(axis)

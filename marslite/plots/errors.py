@@ -1,5 +1,6 @@
-"""Plots of the residuals, and the four-panel figure of diagnostics."""
+"""Plots of how well a model predicts: residuals, calibration and intervals."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,144 +8,191 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy.special import ndtri
 
+from marslite._data.sample import read_rows
+from marslite._model.term_sum import as_model
 from marslite.basis import Array
 from marslite.diagnostics import residuals
-from marslite.model import Model
-from marslite.plots.panels import SMALL, Panels, dots, few_ticks, label, one_panel, panel_grid
+from marslite.intervals import Intervals
+from marslite.plots.panels import SMALL, Panels, dots, few_ticks, label, one_panel
 from marslite.plots.path import model_selection
-from marslite.plots.style import FIT, KNOT, TRUTH, styled
+from marslite.plots.style import DATA, FIT, KNOT, PALETTE, TRUTH, styled
 
 N_WORST = 3  # rows labelled: enough to look up, and few enough to read
+N_BANDS = 10  # of rows with similar predictions, in a calibration plot
+MAX_BARS = 400  # intervals: more would merge into a block
 SPAN = 0.5  # the share of the rows behind each point of the smooth
 ROUNDING = 1e-13  # residuals that are all below this share of y belong to an exact fit
 
+Draw = Callable[[Axes, pd.DataFrame], None]  # from the table of `residuals`
 
-def diagnostics(model: Model, X: Any, y: Any, *, weights: Any = None) -> Panels:
-    """Draw four panels: the choice of size, and three views of the residuals.
 
-    The residuals are those of the rows that you pass, which need not be the training rows. With
-    weights, each is multiplied by the square root of its weight, as it is in least squares.
+def diagnostics(model: Any, X: Any, y: Any, *, weights: Any = None) -> Panels:
+    """Draw four panels: the choice of size, and three views of the errors that suit the family.
 
-    Returns
-    -------
-    Panels
-        A dict of the axes, with the whole picture as `.figure`.
+    Numbers get three plots of the residuals, each times the square root of its weight. Counts get
+    calibration in the place of the QQ plot. Probabilities get calibration, the spread of each class
+    and the ROC curve. The rows need not be the training rows.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> diagnostics(fit(X, y), X, y)
+    >>> from marslite import datasets, fit, plots
+    >>> X, y = datasets.load_ozone()
+    >>> plots.diagnostics(fit(X, y), X, y)
     <Panels: selection, distribution, residuals, qq>
     """
-    fitted, errors = _errors(model, X, y, weights)
-    names = ("selection", "distribution", "residuals", "qq")
-    panels = panel_grid({name: {} for name in names}, across=2, row_height=2.7)
+    table, family = residuals(model, X, y, weights=weights), as_model(model).family.name
+    table.attrs["classes"] = as_model(model).schema.response.classes or ("0", "1")
+    views: dict[str, Draw] = {"distribution": _distribution, "residuals": _against_fitted}
+    views |= {"qq": _qq} if family == "gaussian" else {"calibration": _calibration}
+    if family == "binomial":
+        views = {"calibration": _calibration, "classes": _classes, "roc": _roc}
+    panels = Panels(5.8)
+    panels._add(["selection", *views], across=2)
     model_selection(model, ax=panels["selection"])
-    _distribution(panels["distribution"], errors)
-    _against_fitted(panels["residuals"], fitted, errors)
-    _qq(panels["qq"], errors)
+    for name, draw in views.items():
+        _one(draw, table, panels[name])
     return panels
 
 
 def residual_distribution(
-    model: Model, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None
+    model: Any, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None
 ) -> Axes:
-    """Plot the share of the rows whose absolute residual is at most each size. See `diagnostics`.
-
-    Examples
-    --------
-    >>> from marslite import fit
-    >>> X, y = [1, 2, 3], [2, 4, 3]
-    >>> residual_distribution(fit(X, y), X, y).get_xlabel()
-    'absolute residual'
-    """
-    errors = _errors(model, X, y, weights)[1]
-    return _distribution(one_panel(ax), errors)
+    """Plot the share of the rows whose absolute residual is at most each size."""
+    return _one(_distribution, residuals(model, X, y, weights=weights), ax)
 
 
 def residuals_vs_fitted(
-    model: Model, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None
+    model: Any, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None
 ) -> Axes:
-    """Plot residuals against fitted values, with a smooth and the worst rows. See `diagnostics`.
+    """Plot residuals (Pearson's, in a family) against fitted values, and name the worst rows."""
+    return _one(_against_fitted, residuals(model, X, y, weights=weights), ax)
+
+
+def residual_qq(model: Any, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None) -> Axes:
+    """Plot sorted residuals against normal quantiles. Normal errors lie near the line."""
+    return _one(_qq, residuals(model, X, y, weights=weights), ax)
+
+
+def intervals(fitted: Intervals, X: Any, y: Any, *, ax: Axes | None = None) -> Axes:
+    """Plot intervals and the observed y against the prediction. Use new rows, to judge coverage.
+
+    At most 400 rows are drawn, and the title counts them all. `slices` draws intervals too.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> X, y = [1, 2, 3], [2, 4, 3]
-    >>> residuals_vs_fitted(fit(X, y), X, y).get_xlabel()
-    'fitted value'
+    >>> from marslite import datasets, intervals, plots
+    >>> X, y = datasets.load_ozone()
+    >>> plots.intervals(intervals.fit_intervals(X[::2], y[::2]), X[1::2], y[1::2]).get_xlabel()
+    'prediction'
     """
-    fitted, errors = _errors(model, X, y, weights)
-    return _against_fitted(one_panel(ax), fitted, errors)
+    if not isinstance(fitted, Intervals):
+        raise TypeError(f"Pass what fit_intervals returned, not a {type(fitted).__name__}.")
+    rows = read_rows(fitted, X, y)
+    low, centre, high = fitted.ends(fitted.model.evaluate(rows.X), fitted.noise.evaluate(rows.X))
+    inside, ax = (low <= rows.y) & (rows.y <= high), one_panel(ax)
+    some = np.random.default_rng(0).permutation(len(rows)) < MAX_BARS
+    with styled():
+        ax.vlines(centre[some], low[some], high[some], FIT, alpha=0.25, lw=1.5, label="interval")
+        for own, colour, name in (some & inside, DATA, "inside"), (some & ~inside, KNOT, "outside"):
+            ax.plot(centre[own], rows.y[own], "o", color=colour, ms=3, label=name)
+        title = f"{100 * fitted.level:g}% intervals cover {inside.mean():.0%} of these rows"
+        ax.set(xlabel="prediction", ylabel=label(fitted.schema.response.name), title=title)
+        ax.legend(loc="upper left")
+    return ax
 
 
-def residual_qq(
-    model: Model, X: Any, y: Any, *, weights: Any = None, ax: Axes | None = None
-) -> Axes:
-    """Plot sorted residuals against normal quantiles, with a line through the quartiles.
-
-    Normal errors lie near the line. See `diagnostics` for the arguments.
-
-    Examples
-    --------
-    >>> from marslite import fit
-    >>> X, y = [1, 2, 3], [2, 4, 3]
-    >>> residual_qq(fit(X, y), X, y).get_xlabel()
-    'normal quantile'
-    """
-    errors = _errors(model, X, y, weights)[1]
-    return _qq(one_panel(ax), errors)
+def _one(draw: Draw, table: pd.DataFrame, ax: Axes | None) -> Axes:
+    ax = one_panel(ax)
+    with styled():
+        draw(ax, table)
+        few_ticks(ax.xaxis)
+        few_ticks(ax.yaxis)
+    return ax
 
 
-def _errors(model: Model, X: Any, y: Any, weights: Any) -> tuple[Array, pd.Series]:
-    """Return the fitted values, and the residuals under the name that their axis should have."""
-    table = residuals(model, X, y, weights=weights)
-    errors = table["residual"] * table["weight"] ** 0.5
-    if errors.abs().max() <= ROUNDING * table["observed"].abs().max():
+def _errors(table: pd.DataFrame, pearson: bool = True) -> pd.Series:
+    """Return the residuals, under the name that their axis should have."""
+    pearson &= "pearson" in table
+    errors = table["pearson" if pearson else "residual"] * table["weight"] ** 0.5
+    if table["residual"].abs().max() <= ROUNDING * table["observed"].abs().max():
         errors[:] = 0.0
-    name = "residual" if (table["weight"] == 1).all() else "weighted residual"
-    return table["fitted"].to_numpy(), errors.rename(name)
+    weighted = bool(table["weight"].ne(1).any())
+    return errors.rename("weighted " * weighted + "Pearson " * pearson + "residual")
 
 
-def _distribution(ax: Axes, errors: pd.Series) -> Axes:
-    sizes = np.sort(np.abs(errors.to_numpy()))
-    limit = 1.05 * sizes[-1] or 1.0
-    with styled():
-        shares = np.linspace(0, 1, len(sizes) + 1)
-        ax.step(np.r_[0, sizes, limit], np.r_[shares, 1], where="post", color=FIT)
-        half, most = np.quantile(sizes, [0.5, 0.9], method="inverted_cdf")
-        ax.plot([half, most], [0.5, 0.9], "o", color=KNOT)
-        text = f"50% within {half:.3g}\n90% within {most:.3g}"
-        ax.text(0.97, 0.05, text, ha="right", transform=ax.transAxes, fontsize=SMALL)
-        ax.set(xlabel=f"absolute {errors.name}", ylabel="share of rows", title="Size of residuals")
-        few_ticks(ax.xaxis)
-    return ax
+def _distribution(ax: Axes, table: pd.DataFrame) -> None:
+    errors = _errors(table, pearson=False)
+    sizes, shares = np.sort(errors.abs()), np.linspace(0, 1, len(errors) + 1)
+    ax.step(np.r_[0, sizes, 1.05 * sizes[-1] or 1.0], np.r_[shares, 1], where="post", color=FIT)
+    half, most = np.quantile(sizes, [0.5, 0.9], method="inverted_cdf")
+    ax.plot([half, most], [0.5, 0.9], "o", color=KNOT)
+    text = f"50% within {float(f'{half:.3g}'):,g}\n90% within {float(f'{most:.3g}'):,g}"
+    ax.text(0.97, 0.05, text, ha="right", transform=ax.transAxes, fontsize=SMALL)
+    ax.set(xlabel=f"absolute {errors.name}", ylabel="share of rows", title="Size of residuals")
 
 
-def _against_fitted(ax: Axes, fitted: Array, errors: pd.Series) -> Axes:
-    with styled():
-        dots(ax, fitted, errors.to_numpy())
-        ax.axhline(0, color=TRUTH, lw=0.8)
-        ax.plot(*_smooth(fitted, errors.to_numpy()), color=FIT, gid="smooth")
-        _label_worst(ax, fitted, errors)
-        ax.set(xlabel="fitted value", ylabel=errors.name, title="Residuals against fitted")
-        few_ticks(ax.xaxis)
-    return ax
+def _against_fitted(ax: Axes, table: pd.DataFrame) -> None:
+    fitted, errors = table["fitted"].to_numpy(), _errors(table)
+    dots(ax, fitted, errors.to_numpy())
+    ax.axhline(0, color=TRUTH, lw=0.8)
+    ax.plot(*_smooth(fitted, errors.to_numpy()), color=FIT, gid="smooth")
+    _label_worst(ax, fitted, errors)
+    ax.set(xlabel="fitted value", ylabel=errors.name, title="Residuals against fitted")
 
 
-def _qq(ax: Axes, errors: pd.Series) -> Axes:
-    ordered = errors.sort_values()
+def _qq(ax: Axes, table: pd.DataFrame) -> None:
+    ordered = _errors(table).sort_values()
     normal = ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     line = np.polyfit(ndtri([0.25, 0.75]), np.quantile(ordered, [0.25, 0.75]), 1)
-    with styled():
-        dots(ax, normal, ordered.to_numpy())
-        ends = normal[[0, -1]]
-        ax.plot(ends, np.polyval(line, ends), color=FIT, lw=1.2, gid="quartiles")
-        _label_worst(ax, normal, ordered)
-        ax.set(xlabel="normal quantile", ylabel=errors.name, title="Normal QQ")
-    return ax
+    dots(ax, normal, ordered.to_numpy())
+    ax.plot(normal[[0, -1]], np.polyval(line, normal[[0, -1]]), color=FIT, lw=1.2, gid="quartiles")
+    _label_worst(ax, normal, ordered)
+    ax.set(xlabel="normal quantile", ylabel=ordered.name, title="Normal QQ")
+
+
+def _calibration(ax: Axes, table: pd.DataFrame) -> None:
+    """Compare the means in bands of similar predictions, with bars of two standard errors."""
+    edges = np.quantile(table["fitted"], np.linspace(0, 1, N_BANDS + 1)[1:-1])
+    weighted = table[["fitted", "observed", "residual"]].mul(table["weight"].to_numpy(), axis=0)
+    weighted = weighted.assign(
+        residual=weighted["residual"] ** 2, weight=table["weight"].to_numpy()
+    )
+    fitted, observed, squares, w = (
+        weighted.groupby(np.digitize(table["fitted"], edges)).sum().to_numpy().T
+    )
+    ax.axline((0, 0), slope=1, color=TRUTH, lw=0.8)
+    ax.errorbar(fitted / w, observed / w, 2 * np.sqrt(squares) / w, fmt="o", color=FIT, ms=4, lw=1)
+    ax.set(xlabel="mean prediction", ylabel="observed mean", title="Calibration")
+
+
+def _classes(ax: Axes, table: pd.DataFrame) -> None:
+    for k, name in enumerate(table.attrs["classes"]):
+        share = table["weight"] * (table["observed"] if k else 1 - table["observed"])
+        ax.hist(
+            table["fitted"],
+            20,
+            (0, 1),
+            weights=share,
+            color=PALETTE[2 * k],
+            alpha=0.6,
+            label=f" {label(name)}",
+        )
+    ax.set(xlabel=label(f"probability of {name}"), ylabel="rows", title="The two classes")
+    ax.legend(fontsize=SMALL, loc="upper center")
+
+
+def _roc(ax: Axes, table: pd.DataFrame) -> None:
+    yes = table["weight"] * table["observed"]
+    counts = (
+        pd.DataFrame({"no": table["weight"] - yes, "yes": yes})
+        .groupby(-table["fitted"].to_numpy())
+        .sum()
+    )
+    false, true = np.vstack([[0, 0], counts.cumsum() / counts.sum()]).T
+    ax.plot([0, 1], [0, 1], color=TRUTH, lw=0.8)
+    ax.plot(false, true, color=FIT)
+    ax.set(xlabel="false positive rate", ylabel="true positive rate")
+    ax.set_title(f"ROC curve: area {np.trapezoid(true, false):.2f}")
 
 
 def _smooth(x: Array, y: Array) -> tuple[Array, Array]:

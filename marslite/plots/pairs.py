@@ -1,48 +1,32 @@
 """Plots of the prediction against two columns at a time."""
 
-from collections.abc import Mapping, Sequence
-from itertools import combinations
+import math
+from itertools import combinations, product
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from marslite._model.term_sum import TermSum, as_model
 from marslite.basis import Array
-from marslite.effects import Background, Name, corners, find_columns
-from marslite.explain import groups
-from marslite.inputs import Column
-from marslite.model import Model
-from marslite.plots.curves import setting
-from marslite.plots.panels import (
-    SMALL,
-    Panels,
-    few_ticks,
-    label,
-    level_ticks,
-    notice,
-    one_panel,
-    panel_grid,
-)
+from marslite.explain.background import find_columns
+from marslite.explain.parts import Group, groups
+from marslite.plots.panels import SMALL, Panels, few_ticks, label, notice, one_panel
 from marslite.plots.style import SEQUENTIAL, TRUTH, styled
+from marslite.plots.view import GAP, Ruler, View, make_view
 
 Kind = Literal["contour", "3d"]
 
-MESH = 21  # even steps along a column; its knots are added, so that every crease is sharp
+MAX_PANELS = 8  # by default: as many as fit on a page
+MESH = 20  # even steps along a column; its knots are added, so that every crease is sharp
 FLAT = 1e-12  # heights that differ by less than this share differ only by rounding
 MAX_POINTS = 500  # more rows than this would hide the surface, so a sample is drawn
+ACROSS = 22  # characters of tick labels that fit under a panel
 
 
 def surfaces(
-    model: Model,
-    X: Any,
-    pairs: Sequence[Sequence[Name]] | None = None,
-    *,
-    kind: Kind = "contour",
-    at: Mapping[Any, Any] | None = None,
-    partial: bool = False,
-    weights: Any = None,
+    model: Any, X: Any, pairs: Any = None, *, kind: Kind = "contour", **options: Any
 ) -> Panels:
     """Plot the prediction over each pair of columns that share a term.
 
@@ -51,114 +35,88 @@ def surfaces(
 
     Parameters
     ----------
-    model : Model
-        A fitted model.
     X : table
         The rows for the medians and for the points, of which at most 500 are drawn.
     pairs : list of pairs of names
-        The default is every pair that interacts. A term of degree 3 holds three pairs.
+        The default is the pairs that interact, or the 8 that do so most.
     kind : "contour" or "3d"
-        Contours with the rows on top, or a surface in perspective. There is no surface between
-        the levels of a categorical column, so its pairs are always flat, with a band for each.
-    at, partial, weights
-        What happens to the other columns, as in `slices`.
-
-    Returns
-    -------
-    Panels
-        A dict from pairs of names to axes, with the whole picture as `.figure`.
+        Contours with the rows on top, or a surface in perspective. A pair with levels or gaps is
+        always flat, with a band for each.
+    **options
+        `at`, `partial`, `weights` and `scale`, as in `slices`.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> surfaces(fit(X[["wind", "humidity", "temp"]], y, degree=2), X, kind="3d")
-    <Panels: ('wind', 'humidity'), ('humidity', 'temp')>
+    >>> from marslite import datasets, fit, plots
+    >>> X, y = datasets.load_ozone()
+    >>> plots.surfaces(fit(X, y, degree=2), X, [("humidity", "temp")], kind="3d")
+    <Panels: ('humidity', 'temp')>
     """
-    _check_kind(kind)
-    frame, background, title = setting(model, X, at, partial, weights)
-    if pairs is None:
-        pairs = [pair for names in groups(model) for pair in combinations(names, 2)]
-    chosen = {(a.name, b.name): (a, b) for a, b in (_pair(model, pair) for pair in pairs)}
+    model = as_model(model)
+    shared = (pair for names in groups(model) for pair in combinations(names, 2))
+    chosen = list(dict.fromkeys(shared if pairs is None else (_pair(model, p) for p in pairs)))
+    view = make_view(model, X, [name for pair in chosen for name in pair], **options)
+    chosen, title = view.largest(chosen, MAX_PANELS if pairs is None else len(chosen), "pairs")
+    rulers = {pair: _rulers(view, pair) for pair in chosen}
+    solid = [_projection(rulers[pair], kind) for pair in chosen]
     if not chosen:
         return notice("No pair of columns interacts, so the slices show the whole model.")
-    heights = {key: _heights(background, pair) for key, pair in chosen.items()}
-    options = {key: _projection(pair, kind) for key, pair in chosen.items()}
-    panels = panel_grid(options, across=2, row_height=2.9 if kind == "3d" else 2.4)
+    across, down = min(2, len(chosen)), math.ceil(len(chosen) / 2)
+    panels = Panels(max(3.6, down * (2.9 if any(solid) else 2.2) + 0.7))
+    grid = panels.figure.add_gridspec(down, across)
     with styled():
-        for key, ax in panels.items():
-            _draw(ax, model, chosen[key], heights[key], frame, "")
-        heading = "Mean prediction" if partial else "Prediction"
+        for k, pair in enumerate(chosen):
+            panels._add([pair], 1, grid[k], **solid[k])
+            _draw(panels[pair], view, rulers[pair], "")
+        heading = label(view.name[0].upper() + view.name[1:], 50)
         panels.figure.suptitle(f"{heading}\n{title}" if len(model.columns) > 2 else heading)
     return panels
 
 
 def surface(
-    model: Model,
+    model: Any,
     X: Any,
-    pair: Sequence[Name],
+    pair: Any,
     *,
     kind: Kind | None = None,
-    at: Mapping[Any, Any] | None = None,
-    partial: bool = False,
-    weights: Any = None,
     ax: Axes | None = None,
+    **options: Any,
 ) -> Axes:
-    """Draw one panel of `surfaces`, for any two columns. By default, `kind` suits the axes.
-
-    Examples
-    --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> X, y = load_ozone()
-    >>> surface(fit(X, y, degree=2), X, ("temp", "humidity")).get_ylabel()
-    'humidity'
-    """
-    solid = ax is not None and ax.name == "3d"
-    kind = ("3d" if solid else "contour") if kind is None else kind
-    _check_kind(kind)
-    frame, background, _ = setting(model, X, at, partial, weights)
-    columns = _pair(model, pair)
-    options = _projection(columns, kind)
-    if ax is not None and solid != bool(options):
-        needed = 'made with projection="3d"' if options else "that are not 3-D"
+    """Draw one panel of `surfaces`, for any two columns. By default, `kind` suits the axes."""
+    model, solid = as_model(model), ax is not None and ax.name == "3d"
+    view = make_view(model, X, list(names := _pair(model, pair)), **options)
+    rulers = _rulers(view, names)
+    projection = _projection(rulers, kind or ("3d" if solid else "contour"))
+    if ax is not None and solid != bool(projection):
+        needed = 'made with projection="3d"' if projection else "that are not 3-D"
         raise ValueError(f"This plot needs axes {needed}. Pass such axes, or leave out ax.")
-    heights = _heights(background, columns)
-    ax = one_panel(ax, 4.4, **options)
+    ax = one_panel(ax, 4.4, **projection)
     with styled():
-        _draw(ax, model, columns, heights, frame, "mean prediction" if partial else "prediction")
+        _draw(ax, view, rulers, label(view.name, 30))
     return ax
 
 
-def _check_kind(kind: str) -> None:
+def _pair(model: TermSum, names: Any) -> Group:
+    if len(columns := find_columns(model, names)) != 2:
+        raise ValueError(f"A pair is two names, not {names!r}. surfaces() takes a list of pairs.")
+    return tuple(column.name for column in columns)
+
+
+def _rulers(view: View, pair: Group) -> list[Ruler]:
+    """Return the rulers across and up. Long names go up the side, where there is room."""
+    rulers = [view.ruler(view.sample.schema.column(name), MESH) for name in pair]
+    if not rulers[0].fits(ACROSS):
+        rulers.sort(key=lambda ruler: 0 if ruler.fits(ACROSS) else len("".join(ruler.names)))
+    if not rulers[0].fits(ACROSS):
+        rulers[0] = view.ruler(rulers[0].column, MESH, max_levels=1)
+    return rulers
+
+
+def _projection(rulers: list[Ruler], kind: str) -> dict[str, Any]:
     if kind not in ("contour", "3d"):
         raise ValueError(f'kind must be "contour" or "3d", not {kind!r}.')
-
-
-def _pair(model: Model, names: Sequence[Name]) -> list[Column]:
-    if len(columns := find_columns(model, names)) != 2:
-        raise ValueError(
-            f"A pair is two column names, not {names!r}. For surfaces(), pass a list of pairs."
-        )
-    return columns
-
-
-def _projection(pair: Sequence[Column], kind: Kind) -> dict[str, Any]:
-    return {"projection": "3d"} if kind == "3d" and not any(c.levels for c in pair) else {}
-
-
-def _mesh(model: Model, column: Column) -> Any:
-    if column.levels:
-        return corners(model, column)
-    if column.low == column.high:
-        raise ValueError(f"Column {column.name!r} was constant in training: it spans no surface.")
-    return np.union1d(corners(model, column), np.linspace(column.low, column.high, MESH))
-
-
-def _heights(background: Background, pair: Sequence[Column]) -> Array:
-    """Return the predictions, with the first column running across and the second down."""
-    return background.effect({c.name: _mesh(background.model, c) for c in pair}).T
+    banded = any(ruler.names or ruler.column.gaps for ruler in rulers)
+    return {"projection": "3d"} if kind == "3d" and not banded else {}
 
 
 def _levels(z: Array) -> Array:
@@ -171,46 +129,52 @@ def _levels(z: Array) -> Array:
     return levels
 
 
-def _draw(
-    ax: Any, model: Model, pair: Sequence[Column], z: Array, frame: pd.DataFrame, z_name: str
-) -> None:
-    x, y = (np.arange(len(c.levels)) if c.levels else _mesh(model, c) for c in pair)
+def _pieces(ruler: Ruler) -> list[tuple[Any, Array]]:
+    """Split an axis into stretches: the positions of their values, and where those are drawn.
+
+    A level or a gap is a band, which has the same value at both of its edges.
+    """
+    half, unbroken = _half_band(ruler), np.isfinite(ruler.values) & (not ruler.names)
+    bands = [([k, k], ruler.places[k] + np.array([-half, half])) for k in np.flatnonzero(~unbroken)]
+    return bands + [(np.flatnonzero(unbroken), ruler.places[unbroken])] * bool(unbroken.any())
+
+
+def _half_band(ruler: Ruler) -> float:
+    return 0.5 if ruler.names else GAP / 3 * (ruler.column.high - ruler.column.low)
+
+
+def _draw(ax: Any, view: View, rulers: list[Ruler], z_name: str) -> None:
+    z = view.background.effect({ruler.column.name: ruler.values for ruler in rulers}).T
     levels, solid = _levels(z), ax.name == "3d"
     scale = {"cmap": SEQUENTIAL, "vmin": levels[0], "vmax": levels[-1]}
     if solid:
         mesh = {"rstride": 1, "cstride": 1, "edgecolor": "#00000040", "linewidth": 0.2}
-        ax.plot_surface(*np.meshgrid(x, y), z, **mesh, **scale)
+        ax.plot_surface(*np.meshgrid(*(ruler.places for ruler in rulers)), z, **mesh, **scale)
         ax.set(zlim=levels[[0, -1]], zlabel=z_name)
         # Look from the lowest corner, so that the high ground hides nothing.
-        lowest = np.argmin([z[0, 0], z[0, -1], z[-1, -1], z[-1, 0]])
-        ax.view_init(elev=25, azim=-130 + 90 * lowest)
+        ax.view_init(elev=25, azim=-130 + 90 * np.argmin([z[0, 0], z[0, -1], z[-1, -1], z[-1, 0]]))
         ax.set_box_aspect(None, zoom=0.8 if z_name else 0.88)
         ax.tick_params(labelsize=SMALL, pad=0)
         few_ticks(ax.zaxis)
     else:
-        if any(column.levels for column in pair):
-            colours = ax.pcolormesh(x, y, z, shading="nearest", **scale)
-        else:
-            colours = ax.contourf(x, y, z, levels=levels, **scale)
-        _points(ax, model, pair, frame)
-        ax.figure.colorbar(colours, ax=ax, label=z_name).ax.tick_params(labelsize=SMALL)
-    for axis, column in zip((ax.xaxis, ax.yaxis), pair, strict=True):
-        axis.set_label_text(label(column.name, 14, 1) if solid else label(column.name))
-        if column.levels:
-            level_ticks(axis, list(corners(model, column)))
-        else:
-            few_ticks(axis)
+        for (across, x), (up, y) in product(*map(_pieces, rulers)):
+            colours = ax.contourf(x, y, z[np.ix_(up, across)], levels=levels, **scale)
+        points = [_scattered(view, ruler, seed) for seed, ruler in enumerate(rulers)]
+        ax.plot(*points, "o", ms=2.5, mfc="white", mec=TRUTH, mew=0.4, alpha=0.8, gid="rows")
+        ax.margins(0)
+        bar = ax.figure.colorbar(colours, ax=ax, label=z_name)
+        bar.ax.tick_params(labelsize=SMALL)
+        few_ticks(bar.ax.yaxis)
+    for axis, ruler in zip((ax.xaxis, ax.yaxis), rulers, strict=True):
+        axis.set_label_text(label(ruler.column.name, 16 if solid else 22), size=11)
+        ruler.mark(axis)
+    if not rulers[0].fits(ACROSS):
+        ax.tick_params(axis="x", labelrotation=25, labelrotation_mode="xtick")
 
 
-def _points(ax: Axes, model: Model, pair: Sequence[Column], frame: pd.DataFrame) -> None:
-    """Draw the rows, spread across their band if a column is categorical."""
-    rng = np.random.default_rng(0)
-    rows = frame.iloc[np.sort(rng.permutation(len(frame))[:MAX_POINTS])]
-    x, y = (
-        corners(model, c).get_indexer(pd.Index(rows[c.name])) + rng.uniform(-0.3, 0.3, len(rows))
-        if c.levels
-        else rows[c.name]
-        for c in pair
-    )
-    ax.plot(x, y, "o", ms=3, mfc="white", mec=TRUTH, mew=0.5, alpha=0.85, gid="rows")
-    ax.margins(0)
+def _scattered(view: View, ruler: Ruler, seed: int) -> Array:
+    """Return the places of some of the rows, spread across their band if they are in one."""
+    x = view.rows(ruler.column)
+    x = x[np.sort(np.random.default_rng(0).permutation(len(x))[:MAX_POINTS])]
+    spread = 0.6 * _half_band(ruler) * (np.isnan(x) | bool(ruler.names))
+    return ruler.locate(x) + spread * np.random.default_rng(seed + 1).uniform(-1, 1, len(x))

@@ -1,62 +1,81 @@
 """Plots of the pruning path: the choice of size, and the columns' importance."""
 
+from typing import Any
+
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from marslite.model import Model
+from marslite._model.term_sum import as_model
+from marslite.diagnostics import members
 from marslite.plots.panels import SMALL, few_ticks, one_panel, tick_labels
 from marslite.plots.style import DATA, ESTIMATE, FIT, mark_knots, styled
 
 LOWEST_R2 = -0.5  # GCV R2 can plunge without limit, which would flatten the part that matters
+MAX_BARS = 25  # columns: as many as fit on a page
 
 
-def model_selection(model: Model, *, ax: Axes | None = None) -> Axes:
+def model_selection(model: Any, *, ax: Axes | None = None) -> Axes:
     """Plot R2 and GCV R2 by model size, with the selected size and the number of columns used.
+
+    In any family these are of the least-squares fit that chose the terms. An average has a curve
+    for each member.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> model_selection(fit(*load_ozone())).get_title()
+    >>> from marslite import datasets, fit, plots
+    >>> plots.model_selection(fit(*datasets.load_ozone())).get_title()
     'Selected 12 of 20 terms'
     """
-    sizes = list(model.backward.sizes)
-    path = [model.resize(size) for size in sizes]
-    r2, gcv_r2 = np.array([(each.r2, each.gcv_r2) for each in path]).T
-    gcv_r2[~np.isfinite(gcv_r2)] = np.nan
-    used = [len(each.used_columns) for each in path]
-    ax = one_panel(ax)
+    models, ax = members(as_model(model)), one_panel(ax)
+    thin, sizes = len(models) > 1, [len(each.terms) for each in models]
     with styled():
-        lines = ax.plot(sizes, r2, ".--", color=FIT, lw=1.5, label="R²")
-        lines += ax.plot(sizes, gcv_r2, ".-", color=ESTIMATE, label="GCV R²")
-        mark_knots(ax, len(model.terms), gid="selected")
-        ax.set(xlabel="terms", ylabel="R²", xlim=(0, len(sizes) + 1))
-        ax.set_ylim(max(LOWEST_R2, np.nanmin(gcv_r2)) - 0.05, 1.05)
-        ax.set_title(f"Selected {len(model.terms)} of {len(sizes)} terms")
         right = ax.twinx()
-        lines += right.step(sizes, used, where="mid", color=DATA, lw=1, label="columns")
-        right.set(ylabel="columns used", ylim=np.array([-0.05, 1.05]) * max(*used, 1))
+        for each in models:
+            path, grown = each.backward, [{*each.term_columns(t)} for t in each.forward.terms]
+            r2, gcv_r2 = (
+                1 - s / s[0] if each.forward.tss else 0 * path.rss for s in (path.rss, path.gcv)
+            )
+            used = [len(set().union(*(grown[i] for i in subset))) for subset in path.subsets]
+            look: dict[str, Any] = (
+                {"lw": 0.5} if thin else {"marker": "." * (len(used) < 40), "lw": 1.5}
+            )
+            lines = ax.plot(path.sizes, r2, ls="--", color=FIT, label="R²", **look)
+            lines += ax.plot(path.sizes, gcv_r2, color=ESTIMATE, label="GCV R²", **look)
+            lines += right.step(
+                path.sizes, used, where="mid", color=DATA, lw=0.3 if thin else 1, label="columns"
+            )
+        mark_knots(ax, np.median(sizes), gid="selected")
+        ax.set(xlabel="terms", ylabel="R² of least squares" if each.fits else "R²", xlim=(0, None))
+        ax.set_ylim(max(LOWEST_R2, ax.dataLim.y0) - 0.05, 1.05)
+        ax.set_title(
+            f"Members have {min(sizes)} to {max(sizes)} terms"
+            if thin
+            else f"Selected {sizes[0]} of {len(used)} terms"
+        )
+        right.set(ylabel="columns used", ylim=np.array([-0.05, 1.05]) * max(right.dataLim.y1, 1))
         right.spines["right"].set_visible(True)
         right.tick_params(labelsize=ax.get_yticklabels()[0].get_fontsize())
         few_ticks(ax.xaxis, integer=True)
         few_ticks(right.yaxis, integer=True)
         right.legend(
-            handles=lines, fontsize=SMALL, loc="lower right" if r2[-1] > 0.4 else "upper left"
+            handles=lines, fontsize=SMALL, loc="lower right" if r2[-1] > 0.5 else "upper left"
         )
     return ax
 
 
-def importance(model: Model, *, ax: Axes | None = None) -> Axes:
-    """Plot the three measures of `Model.importance`, for the columns that have any.
+def importance(model: Any, *, ax: Axes | None = None) -> Axes:
+    """Plot the three measures of `Model.importance`, or their means over an average's members.
 
     Examples
     --------
-    >>> from marslite import fit
-    >>> from marslite.datasets import load_ozone
-    >>> importance(fit(*load_ozone())).get_yticklabels()[0].get_text()
+    >>> from marslite import datasets, fit, plots
+    >>> plots.importance(fit(*datasets.load_ozone())).get_yticklabels()[0].get_text()
     'temp'
     """
-    table = model.importance().query("n_subsets > 0")
+    tables = pd.concat(each.importance() for each in members(as_model(model)))
+    used = tables.groupby(level=0, sort=False).mean().query("n_subsets > 0")
+    table = used.sort_values(["n_subsets", "gcv"], ascending=False).head(MAX_BARS)
     ax = one_panel(ax, height=1.9 + 0.27 * len(table))
     with styled():
         if table.empty:
@@ -71,6 +90,7 @@ def importance(model: Model, *, ax: Axes | None = None) -> Axes:
         ax.set_yticks(rows, tick_labels(list(table.index), 26))
         ax.set_ylim(len(table) + 0.5, -0.6)  # the best on top, and a spare row for the legend
         ax.set_xlabel("fall in GCV or RSS (square root; best = 100)")
+        ax.set_title(f"The first {MAX_BARS} of {len(used)} columns" * (len(used) > MAX_BARS))
         top = ax.secondary_xaxis("top", functions=(lambda x: x * unit, lambda x: x / unit))
         top.set_xlabel("subsets that use the column")
         few_ticks(top.xaxis, integer=True)

@@ -13,7 +13,7 @@ from scipy.stats import norm
 
 from marslite import fit, plots
 from marslite.datasets import load_ozone, load_titanic
-from marslite.effects import medians, partial_dependence, slice_values
+from marslite.explain import medians, partial_dependence, slice_values
 
 X, y = load_ozone()
 ADDITIVE, PAIRS = fit(X, y), fit(X[["wind", "humidity", "temp"]], y, degree=2)

@@ -1,0 +1,131 @@
+"""What the estimators share: the settings, scikit-learn's conventions, and the basis."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+
+from marslite._data.sample import Sample
+from marslite._data.tables import Table, read_beside, read_table
+from marslite._model.term_sum import TermSum
+from marslite.basis import Array, Term, basis_matrix
+from marslite.diagnostics import members
+from marslite.model import fit_sample
+
+
+class AlignedScore:
+    """Refuses a y or weights whose index disagrees with X's, which scikit-learn would miss."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R2, or the share of the labels that are correct."""
+        for name, values in ("y", y), ("weights", y if sample_weight is None else sample_weight):
+            read_beside(read_table(X), values, name)
+        return float(super().score(X, y, sample_weight))  # type: ignore[misc]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """A dataclass, since scikit-learn reads the settings from the signature of __init__."""
+
+    degree: int = 1
+    max_terms: int | None = None
+    penalty: float | None = None
+    min_gain: float | None = None
+    min_span: int | None = None
+    end_span: int | None = None
+    max_share: float | None = None
+    linear: Iterable[str | int] = ()
+    allowed: Callable[[tuple[str, ...]], bool] | None = None
+    prune: bool = True
+    textbook: bool = False
+    trace: bool = False
+    n_terms: int | None = None
+
+    def transform(self, X: Any) -> Array:
+        """Return the basis matrix: a column for each of `terms_`, the intercept first."""
+        values = self._read(X)
+        return basis_matrix(self.terms_, self.schema_.expand(values))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the terms' names. `input_features` can name the columns of a training array."""
+        check_is_fitted(self)
+        schema = self.schema_
+        given = schema.labels if input_features is None else tuple(map(str, input_features))
+        if hasattr(self, "feature_names_in_") and given != schema.labels:
+            raise ValueError("input_features is not equal to feature_names_in_.")
+        if len(given) != self.n_features_in_:
+            raise ValueError(f"input_features should have length equal to {self.n_features_in_}.")
+        columns = (replace(c, name=name) for c, name in zip(schema.columns, given, strict=True))
+        names = replace(schema, columns=tuple(columns)).names
+        terms = (tuple(replace(f, name=names[f.column]) for f in t.factors) for t in self.terms_)
+        return np.array([str(Term(factors)) for factors in terms], dtype=object)
+
+    @property
+    def coef_(self) -> None:
+        """Absent, because scikit-learn's tools would take it for a weight for each column."""
+        raise AttributeError("The coefficients are in term_coef_, one for each of terms_.")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _start(self, X: Any, y: Any) -> dict[str, Any]:
+        """Forget any earlier fit, apply scikit-learn's rules on shapes, and return the settings."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        _checked_table(X)
+        if y is None:
+            raise ValueError("fit requires y to be passed, but the target y is None.")
+        if (target := read_table(y, "y")).width > 1:
+            raise ValueError("y must be one column. See MultiOutputRegressor or its classifier.")
+        if target.labels is None and np.asarray(y).ndim == 2:
+            column_or_1d(y, warn=True)
+        return dict(self.get_params(deep=False))
+
+    def _fit_sample(self, sample: Sample, n_terms: int | None, **settings: Any) -> TermSum:
+        model = fit_sample(sample, **settings)
+        return model if n_terms is None else model.resize(min(n_terms, len(model.forward.terms)))
+
+    def _keep(self, X: Any, models: Iterable[TermSum]) -> None:
+        """Pool the models' terms, and record what scikit-learn's tools look for."""
+        pooled, ranks = dict[Any, Term](), []
+        for model in models:
+            for term in model.terms:
+                pooled.setdefault(frozenset(term.factors), term)  # a*b is b*a
+            ranks += [each.importance().loc[list(each.columns)] for each in members(model)]
+        self.schema_, self.terms_ = model.schema, tuple(pooled.values())
+        self._used = {name for term in self.terms_ for name in model.term_columns(term)}
+        credit = np.mean([table["n_subsets"] for table in ranks], axis=0)
+        self.feature_importances_ = credit / (credit.sum() or 1)
+        self.n_features_in_ = len(model.columns)
+        # To scikit-learn, the labels 0, 1, 2 of DataFrame(array) are not names.
+        labels = X.columns if isinstance(X, pd.DataFrame) else ()
+        if model.schema.named and all(isinstance(label, str) for label in labels):
+            self.feature_names_in_ = np.array(model.columns, dtype=object)
+
+    def _table(self, X: Any) -> Table:
+        check_is_fitted(self)
+        table = _checked_table(X, self.schema_.labels)
+        if table.labels is None and table.width != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.width} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input."
+            )
+        return table
+
+    def _read(self, X: Any) -> Array:
+        table = self._table(X)
+        return self.schema_.read(table, sorted(self._used))
+
+
+def _checked_table(X: Any, wanted: tuple[str, ...] | None = None) -> Table:
+    """Refuse, in scikit-learn's words, an array that is flat, empty or complex."""
+    if (table := read_table(X, wanted=wanted)).labels is None:
+        check_array(np.asarray(X), dtype=None, ensure_all_finite=False)
+    return table

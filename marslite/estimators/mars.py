@@ -1,0 +1,154 @@
+"""The regressors and the classifiers."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+from sklearn.base import ClassifierMixin, RegressorMixin
+
+from marslite._data.levels import order_levels
+from marslite._data.response import Response, read_classes
+from marslite._data.restrictions import linear_names
+from marslite._data.sample import read_sample
+from marslite._model.families import BINOMIAL
+from marslite._model.term_sum import by_chunks
+from marslite.basis import Array, basis_matrix
+from marslite.estimators.base import AlignedScore, Base
+from marslite.estimators.softmax import fit_softmax
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MARSRegressor(AlignedScore, RegressorMixin, Base):  # type: ignore[misc]
+    """`marslite.fit` as a scikit-learn regressor, with its settings and one more.
+
+    `n_terms` prunes to that size, or keeps all the grown terms if there are fewer, in the place of
+    the size that GCV selects. To pickle it, give `allowed` a function made with `def`.
+
+    Attributes
+    ----------
+    model_, schema_, terms_, term_coef_
+        The fitted Model and its parts. `transform(X) @ term_coef_` is the sum of the terms.
+    feature_importances_ : ndarray
+        Each column's share of `n_subsets` in `Model.importance`, for RFE and SelectFromModel.
+
+    Examples
+    --------
+    >>> from marslite import datasets, estimators
+    >>> X, y = datasets.load_ozone()
+    >>> estimators.MARSRegressor(n_terms=2).fit(X, y).get_feature_names_out().tolist()
+    ['intercept', 'h(temp-58)']
+    """
+
+    family: str = "gaussian"
+    ridge: float | None = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the model. Only the ratios of the weights matter: they are not repeat counts."""
+        settings = self._start(X, y)
+        sample = read_sample(X, y, sample_weight, family=settings.pop("family"))
+        self.model_ = self._fit_sample(sample, **settings)
+        self.term_coef_ = self.model_.coef
+        self._keep(X, [self.model_])
+        return self
+
+    def predict(self, X: Any) -> Array:
+        """Return a prediction for each row of X."""
+        table = self._table(X)
+        return self.model_.predict(table)
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
+    """Logistic regression on terms that MARS chose, with the settings of `MARSRegressor`.
+
+    Two classes give the model of `fit(family="binomial")`. With more, up to 100, least squares
+    chooses terms for each class against the rest, and one logistic regression uses them all. `C` is
+    1 over `ridge`, the penalty on the standardised terms. By default the data chooses it.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    model_ : Model
+        For two classes only: the probability of `classes_[1]`.
+    models_ : dict
+        The fit that chose each label's terms. With three classes or more it is least squares on
+        zeros and ones, so take probabilities from `predict_proba`.
+    schema_, terms_, term_coef_, feature_importances_
+        As in `MARSRegressor`, with a row of coefficients for each class, or one for two classes.
+
+    Examples
+    --------
+    >>> from marslite.estimators import MARSClassifier
+    >>> labels = ["edge"] * 13 + ["middle"] * 15 + ["edge"] * 12
+    >>> MARSClassifier().fit({"x": range(40)}, labels).predict({"x": [2, 20, 38]}).tolist()
+    ['edge', 'middle', 'edge']
+    """
+
+    C: float | None = None
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the model. Only the ratios of the weights matter: they are not repeat counts."""
+        settings = self._start(X, y)
+        if (C := settings.pop("C")) is not None and not (
+            isinstance(C, Real) and 0 < float(C) < math.inf
+        ):
+            raise ValueError(f"C must be a finite number above 0, not {C!r}.")
+        sample, ridge = read_sample(X, None, sample_weight), None if C is None else 1 / float(C)
+        classes, codes = read_classes(sample.beside(y, "y"))
+        sample.refuse_copy(y)
+        settings["linear"] = linear_names(sample.schema, self.linear)  # it may be an iterator
+        # Commonest first. Ties go by the classes' rows, so that their spelling decides nothing.
+        last, labels = len(sample.schema.columns), classes.tolist()
+        rows = np.column_stack([np.nan_to_num(sample.values), codes])
+        self._order = order_levels(rows, [last], sample.y, sample.weights)[last]
+        if len(classes) == 2:
+            schema = replace(
+                sample.schema, response=Response(BINOMIAL, classes=tuple(map(str, labels)))
+            )
+            self.model_ = self._fit_sample(
+                replace(sample, schema=schema, y=1.0 * codes), ridge=ridge, **settings
+            )
+            self.models_, self.term_coef_ = {labels[1]: self.model_}, self.model_.coef[None]
+            self._keep(X, [self.model_])
+        else:
+            self.models_ = {
+                labels[k]: self._fit_sample(sample.with_response(codes == k), **settings)
+                for k in self._order
+            }
+            self._keep(X, self.models_.values())
+            B, rank = basis_matrix(self.terms_, sample.X), np.argsort(self._order)
+            self.term_coef_ = fit_softmax(B, rank[codes], sample.row_weights, ridge)[rank]
+        self.classes_ = classes
+        return self
+
+    def decision_function(self, X: Any) -> Array:
+        """Return a score for each row and class or, for two classes, the log odds of the second."""
+        scores = self._scores(X)
+        return scores[:, 1] if len(self.classes_) == 2 else scores
+
+    def predict_log_proba(self, X: Any) -> Array:
+        """Return the logarithms of `predict_proba`."""
+        return np.asarray(log_softmax(self._scores(X), axis=1))
+
+    def predict_proba(self, X: Any) -> Array:
+        """Return a probability for each row and each of `classes_`."""
+        return np.exp(self.predict_log_proba(X))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Return the most probable label for each row."""
+        best = self._scores(X)[:, self._order].argmax(axis=1)
+        return np.asarray(self.classes_[self._order[best]])
+
+    def _scores(self, X: Any) -> Array:
+        values = self._read(X)
+        coef = np.pad(
+            self.term_coef_.T, [(0, 0), (int(len(self.classes_) == 2), 0)]
+        )  # the first of two scores 0
+        return by_chunks(
+            lambda rows: basis_matrix(self.terms_, self.schema_.expand(rows)) @ coef, values
+        )

@@ -1,0 +1,154 @@
+"""What slices and surfaces share: the rows, what the other columns are set to, and the axes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from matplotlib.axis import Axis
+
+from marslite._data.sample import Sample, read_rows
+from marslite._data.schema import Column
+from marslite._model.term_sum import TermSum
+from marslite.basis import Array
+from marslite.explain.background import Background, ByName, shown_values
+from marslite.explain.effects import corners
+from marslite.explain.parts import Group, separate_effects
+from marslite.plots.panels import few_ticks, label, tick_labels
+
+MAX_LEVELS = 7  # beyond this many names, the levels that the model treats alike share one
+MAX_NUMBERS = 6  # labels on an axis whose levels are numbers
+MAX_RANKED = 2000  # rows that are enough to say which effects are the largest
+GAP = 0.3  # how far past a column's range its gaps are drawn, as a share of that range
+
+
+@dataclass(frozen=True, eq=False)
+class Ruler:
+    """Where the values of a column lie along an axis. With `names`, they are at 0, 1, 2, .."""
+
+    column: Column
+    values: Array
+    names: list[str]
+
+    @cached_property
+    def places(self) -> Array:
+        """The place of each of `values`."""
+        return self.locate(self.values)
+
+    def locate(self, x: Array) -> Array:
+        """Return the place of each of these values."""
+        if not self.names:
+            low, high = self.column.low, self.column.high
+            return np.where(np.isnan(x), high + GAP * (high - low), x)
+        same = np.isclose(x[:, None], self.values, rtol=0, atol=0, equal_nan=True)
+        return np.where(same.any(axis=1), same.argmax(axis=1), 0.0)  # "others" comes first
+
+    @property
+    def numbered(self) -> bool:
+        """Whether its levels are short numbers, of which a few stand for all."""
+        return all(name.isdigit() and len(name) < 5 for name in self.column.levels)
+
+    def fits(self, width: int) -> bool:
+        """Say whether its labels fit side by side in this many characters."""
+        return self.numbered or len(self.names) * (1 + max(map(len, self.names))) <= width
+
+    def mark(self, axis: Axis) -> None:
+        """Put ticks on an axis that is drawn already."""
+        if self.names:
+            step = -(-len(self.names) // MAX_NUMBERS) if self.numbered else 1
+            shown = np.arange(len(self.names))[::-1][::step]  # from the end, where "missing" is
+            axis.set_ticks(shown[::-1], tick_labels([self.names[k] for k in shown[::-1]], 26))
+            return
+        few_ticks(axis)
+        if self.column.gaps:
+            low, high = self.column.low, self.column.high
+            ticks = [t for t in axis.get_majorticklocs() if low <= t <= high - 0.1 * (high - low)]
+            names = axis.get_major_formatter().format_ticks(ticks)
+            shifted = axis.get_major_formatter().get_offset()
+            axis.set_ticks(
+                [*ticks, self.places[-1]],
+                [*([f"{t:.10g}" for t in ticks] if shifted else names), "missing"],
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The checked rows, the background, and words for what is plotted."""
+
+    sample: Sample
+    background: Background
+    name: str
+    title: str
+
+    def ruler(self, column: Column, steps: int, max_levels: int = MAX_LEVELS) -> Ruler:
+        """Lay a column out along an axis. A number with only two values is drawn as two levels."""
+        model, x = self.background.model, self.rows(column)
+        values = corners(model, column, steps)
+        if not column.levels:
+            two = corners(model, column, 1)
+            if (
+                np.isfinite(two).sum() > 2
+                or not (np.isin(x, two) | np.isnan(x)).all()
+                or len(x) < 3
+            ):
+                return Ruler(column, values, [])
+            values = two
+        shown = shown_values(column, values)
+        names = [
+            v if isinstance(v, str) else "missing" if np.isnan(v) else f"{v:.10g}" for v in shown
+        ]
+        start = model.schema.starts[model.schema.position(column.name)]
+        used = {j - start for term in model.terms for j in term.columns}
+        idle = np.isfinite(values) & ~np.isin(values, list(used))
+        ruler = Ruler(column, values, names)
+        if len(values) <= max_levels or ruler.numbered or idle.sum() < 2:
+            return ruler
+        own = [name for name, alike in zip(names, idle, strict=True) if not alike]
+        return Ruler(column, np.r_[values[idle][0], values[~idle]], [f"{idle.sum()} others", *own])
+
+    def rows(self, column: Column) -> Array:
+        """Return a column's values on the rows."""
+        return self.sample.values[:, self.sample.schema.position(column.name)]
+
+    def largest(self, candidates: list[Group], limit: int, what: str) -> tuple[list[Group], str]:
+        """Keep the columns or pairs of largest effect, in order. Return a title that says so."""
+        if len(candidates) <= limit:
+            return candidates, self.title
+        some = np.random.default_rng(0).permutation(len(self.sample))[:MAX_RANKED]
+        spreads = separate_effects(self.background.model, self.sample.take(some)).items()
+        ranked = sorted(
+            candidates, key=lambda c: -np.hypot.reduce([s for g, s in spreads if {*c} <= {*g}])
+        )
+        title = f"The {limit} of {len(candidates)} {what} with the largest effects\n{self.title}"
+        return ranked[:limit], title
+
+
+def make_view(
+    model: TermSum,
+    X: Any,
+    names: list[str],
+    at: ByName = None,
+    partial: bool = False,
+    weights: Any = None,
+    scale: str = "response",
+) -> View:
+    """Read the columns that the model uses, and those in `names`."""
+    if partial and at is not None:
+        raise ValueError(
+            "partial=True averages over other columns, and at= fixes them. Choose one."
+        )
+    if weights is not None and not partial:
+        raise ValueError("weights apply only with partial=True. Medians go by counting rows.")
+    sample = read_rows(model, X, weights=weights, columns={*model.used_columns, *names})
+    if partial:
+        background = Background(model, sample.X, sample.weights, scale)
+        name = f"mean {background.name.removeprefix('mean ')}"
+        return View(sample, background, name, "Averaged over the other columns")
+    background = Background.at(model, sample, at, scale)
+    title = "Other columns at their medians" if len(model.columns) > 1 else ""
+    if any(column.levels for column in model.schema.columns) and title:
+        title += " or most common levels"
+    if at is not None and len(at):
+        given = (f"{k} = {v:g}" if isinstance(v, float) else f"{k} = {v}" for k, v in at.items())
+        title += f"\nexcept {label(', '.join(given), 50)}"
+    return View(sample, background, background.name, title)
