@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from marslite.exercises import solutions
 from tools import notebooks
 
 CORE = """
@@ -55,3 +56,15 @@ def run(tmp_path_factory):
 
 def test_the_core(run):
     run(CORE)
+
+
+@pytest.mark.parametrize("number", range(1, 10))
+def test_the_checks_pass_their_solutions(run, number):
+    (path,) = (path for path in notebooks.chapters() if path.name.startswith(f"{number:02}-"))
+    chapter = notebooks.read(path)
+    skipped = {"plot", "hands-on", "timing", "exercise", "setup"}
+    cells = [c.source for c in notebooks.code_cells(chapter) if not skipped & {*notebooks.tags(c)}]
+    answers = [solutions.entry(exercise).code for exercise in notebooks.exercises(chapter)]
+    printed = run("\n".join([*cells, "print('solutions')", *answers])).split("\nsolutions\n")[-1]
+    assert printed.count("Correct.") >= len(list(filter(None, answers))) >= 3
+    assert "Not quite" not in printed and "Not yet" not in printed

@@ -21,7 +21,7 @@ IDENTIFIER_SHARE = 0.8  # text with this many different values for each row name
 
 _TIMES = (datetime.date, datetime.time, datetime.timedelta, np.datetime64, np.timedelta64)
 _IF_CATEGORIES = 'If the values are categories, say so with .astype("category").'
-_TO_NUMBERS = (
+TO_NUMBERS = (
     "Convert it with pandas.to_numeric, after removing any units, or read the file again with "
     "read_csv's decimal=, thousands= or na_values=."
 )
@@ -79,7 +79,7 @@ class Cells:
         position = {level: k for k, level in enumerate(levels)}
         return np.array([*map(position.get, names), -1])[codes], levels
 
-    def numbers(self, missing: tuple[float, ...] = (), remedy: str = _TO_NUMBERS) -> Array:
+    def numbers(self, missing: tuple[float, ...] = (), remedy: str = TO_NUMBERS) -> Array:
         """Return floats, with NaN at a gap or a `missing` code. `remedy` is the advice on text."""
         if self.codes is None and self.values.dtype.kind in "biuf":
             numbers = self.values.astype(np.float64, copy=False)
@@ -127,7 +127,7 @@ class Cells:
         if not self.declared and (
             numeric or not all(isinstance(value, str | bytes) for value in self.distinct()[1])
         ):
-            return self.numbers(missing, f"{_TO_NUMBERS} {_IF_CATEGORIES}"), []
+            return self.numbers(missing, f"{TO_NUMBERS} {_IF_CATEGORIES}"), []
         codes, levels = self.levels()
         if levels and not self.declared:
             _check_text(levels, len(codes), self.title)
@@ -163,13 +163,13 @@ def _check_text(levels: list[str], n_rows: int, title: str) -> None:
     if len(numbers) >= len(others) and not labels:
         raise ValueError(
             f"{title} holds numbers stored as text, with values such as "
-            f"{(others or numbers)[0]!r}. {_TO_NUMBERS} {_IF_CATEGORIES}"
+            f"{(others or numbers)[0]!r}. {TO_NUMBERS} {_IF_CATEGORIES}"
         )
     numbered = [v for v in levels if next(filter(str.isalnum, v), "").isdigit()]
     if len(numbered) > max(MAX_NUMBERED_LEVELS, len(levels) / 2):
         raise ValueError(
             f"{title} has {len(levels)} different values such as {numbered[0]!r}, which look like "
-            f"numbers or dates stored as text. {_TO_NUMBERS} {_FROM_DATES} {_IF_CATEGORIES}"
+            f"numbers or dates stored as text. {TO_NUMBERS} {_FROM_DATES} {_IF_CATEGORIES}"
         )
     if len(levels) > max(FEW_LEVELS, IDENTIFIER_SHARE * n_rows):
         raise ValueError(

@@ -22,7 +22,8 @@ def level_name(value: object) -> str:
     value = value.item() if hasattr(value, "item") else value  # a NumPy scalar
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    return (value.decode() if isinstance(value, bytes) else str(value)).strip()
+    text = value.decode() if isinstance(value, bytes) else str(value)
+    return unicodedata.normalize("NFC", text).strip()  # an accent can be stored in two ways
 
 
 def meaning(level: str) -> str | float:
@@ -40,9 +41,9 @@ def meaning(level: str) -> str | float:
 
 def find_levels(names: list[str], levels: tuple[str, ...], title: str) -> list[int]:
     """Return each name's position among the levels, or -1, with a warning, if it is new."""
-    position = {level: k for k, level in enumerate(levels)}
+    position = {level_name(level): k for k, level in enumerate(levels)}
     strangers = [name for name in names if name not in position]
-    known = {meaning(level): level for level in levels} if strangers else {}
+    known = {meaning(level): level for level in position} if strangers else {}
     for name in strangers:
         if (meant := meaning(name)) in known and isinstance(meant, str):
             raise ValueError(

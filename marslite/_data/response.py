@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from marslite._data.cells import Cells, Codes, check_spelling
+from marslite._data.cells import TO_NUMBERS, Cells, Codes, check_spelling
 from marslite._data.labels import meaning
 from marslite._data.tables import listing
 from marslite._model.families import BINOMIAL, GAUSSIAN, Family
@@ -16,7 +16,7 @@ MAX_CLASSES = 100  # each costs a MARS fit, and a y with more is probably a meas
 
 _IF_CLASSES = (
     'To predict one of two classes, pass family="binomial", and for more use '
-    "marslite.estimators.MARSClassifier. If it is meant as numbers, use pandas.to_numeric."
+    "marslite.estimators.MARSClassifier."
 )
 
 
@@ -56,7 +56,7 @@ class Response:
             return np.array([*(known[meaning(level)] for level in levels), np.nan])[codes]
         if cells.declared and self.family is not BINOMIAL:
             raise ValueError(f"{cells.title} holds categories. {_IF_CLASSES}")
-        y = cells.numbers(missing, _IF_CLASSES)
+        y = cells.numbers(missing, f"{TO_NUMBERS} {_IF_CLASSES}")
         self.family.check(y)
         return y
 

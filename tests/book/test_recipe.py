@@ -66,8 +66,13 @@ def test_it_runs_in_a_new_kernel_and_the_model_outlives_it(tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    [CSV.replace(",", ";"), CSV.replace(",", "\t"), f"\ufeff{CSV},,,,,\n".replace("\n", "\r\n")],
-    ids=["semicolons", "tabs", "from Excel"],
+    [
+        CSV.replace(",", ";"),
+        CSV.replace(",", "\t"),
+        CSV.replace(",", " , "),
+        f"\ufeff{CSV},,,,,\n".replace("\n", "\r\n"),
+    ],
+    ids=["semicolons", "tabs", "spaces", "from Excel"],
 )
 def test_harmless_differences_change_nothing(cook, text):
     assert cook(text).predict(X) == pytest.approx(EXPECTED)
@@ -84,7 +89,7 @@ def test_a_real_last_row_is_kept_even_if_it_equals_the_total(cook):
         (CSV + "Total,,,,,7000\n", "801 rows.*totals"),
         (CSV + "35,35,35,,6.5,9.1\n", "801 rows.*totals"),
         (CSV.partition("\n")[2], "no headings"),
-        (f"Wheat trial,,,,,\n{CSV}", "a title"),
+        (f"Wheat trial,,,,,\n{CSV}", "A title"),
         (TABLE.to_csv(index=False, sep=";", decimal=","), "decimal="),
         (CSV.replace("loam", "Loam", 9), "'Loam' and 'loam'"),
         (CSV + "1,1,200,3,loam,6,9\n", "(?i)fields|length"),

@@ -104,7 +104,6 @@ def test_many_numbers_as_text_are_refused_unless_declared_categories(template):
         (["silty clay", "silty-clay"], ValueError, "differ only"),
         (["silty clay", "silty_clay"], ValueError, "differ only"),
         (["loam", "loam\u200b"], ValueError, "differ only"),
-        (["caf\u00e9", "cafe\u0301"], ValueError, "differ only"),
     ],
 )
 def test_other_cells_are_refused(cells, error, message):
@@ -154,6 +153,10 @@ def test_surrounding_spaces_and_bytes_make_no_new_level():
     assert read([" u", "v", "u "]).schema == read(np.array([b"u", b"v", b"u"])).schema
     assert read([" u", "v", "u "]).schema == clean.schema
     assert clean.schema.encode([" v "]).tolist() == [[0, 1]]
+
+
+def test_an_accent_is_the_same_however_it_is_stored():
+    assert read(["caf\u00e9", "cafe\u0301"]).schema.columns[0].levels == ("caf\u00e9",)
 
 
 def test_declared_codes_match_in_any_type_and_unused_levels_are_dropped():
