@@ -3,7 +3,7 @@ author: the MARS, Step by Step contributors
 copyright: "2027"
 only_build_toc_files: true
 # only_build_toc_files misses folders that start with a dot, and is slow on large ones.
-exclude_patterns: [".*", "**/.ipynb_checkpoints", _build, benchmarks, instructor, marslite, tests, tools]
+exclude_patterns: [".*", "**/.ipynb_checkpoints", _build, benchmarks, instructor, marslite, node_modules, tests, tools]
 
 execute:
   execute_notebooks: "off"  # tools/sphinx_book.py runs them, two at a time

@@ -11,9 +11,11 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 @pytest.fixture(scope="session")
 def site():
-    """The folder of the built site, brought up to date if anything has changed."""
-    from tools.build import ROOT, build
+    """The folder of the built site, brought up to date unless BOOK_AS_BUILT is set."""
+    from tools.build import ROOT, SITE, build
 
+    if os.environ.get("BOOK_AS_BUILT"):
+        return SITE
     (ROOT / "_build").mkdir(exist_ok=True)
     with FileLock(ROOT / "_build" / "lock"):  # each pytest worker has a session of its own
         return build()

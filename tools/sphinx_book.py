@@ -6,14 +6,15 @@ untouched, so the download button still gives a small notebook with live widgets
 
 import hashlib
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbclient.exceptions import CellExecutionError
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.errors import ExtensionError
 from sphinx.util import logging
 
 from tools import notebooks
@@ -21,6 +22,8 @@ from tools.notebooks import ROOT, Notebook
 
 # Two kernels fill a small laptop without running it out of memory.
 KERNELS = 2
+# The environment variable in which a draft build names the pages to run.
+DRAFT = "BOOK_DRAFT_PAGES"
 # For each of our tags: how myst-nb folds the cell, and what the fold is called.
 FOLDS = {
     "solution": ("hide-cell", "the solution's code"),
@@ -55,33 +58,45 @@ def _cache(app: Sphinx, docname: str) -> Path:
     return Path(app.outdir).parent / "outputs" / f"{Path(docname).name}.json"
 
 
+def _is_wanted(docname: str) -> bool:
+    return any(word in docname for word in os.environ.get(DRAFT, "/").split())
+
+
+def _cached(app: Sphinx, docname: str, cells: list[Notebook]) -> dict[str, Any]:
+    """Read a chapter's static outputs, if they came from these very cells."""
+    cache = _cache(app, docname)
+    stored = json.loads(cache.read_bytes()) if cache.exists() else {}
+    return stored if stored.get("code") == [cell.source for cell in cells] else {}
+
+
 def _run_chapter(app: Sphinx, docname: str, package: str) -> None:
     """Store a chapter's static outputs, unless neither its code nor the package has changed."""
     notebook = notebooks.read(Path(app.env.doc2path(docname)))
     cells = notebooks.code_cells(notebook)
-    key = [package, *(cell.source for cell in cells)]
-    cache = _cache(app, docname)
-    if cache.exists() and json.loads(cache.read_bytes())["key"] == key:
+    if _cached(app, docname, cells).get("package") == package:
         return
     logger.info("running %s", docname)
     try:
         notebooks.execute(notebook, static_widgets=True)
     except CellExecutionError as error:
-        raise ExtensionError(f"{docname} failed to run:\n{error}") from None
+        logger.warning("%s failed to run:\n%s", docname, error)
+        return
+    code, outputs = [cell.source for cell in cells], [cell.outputs for cell in cells]
+    cache = _cache(app, docname)
     cache.parent.mkdir(parents=True, exist_ok=True)
     partial = cache.with_suffix(".partial")  # an interrupted build must not leave half a file
-    partial.write_text(json.dumps({"key": key, "outputs": [cell.outputs for cell in cells]}))
+    partial.write_text(json.dumps({"package": package, "code": code, "outputs": outputs}))
     partial.replace(cache)
 
 
-def _read_everything(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
-    """Call every page outdated: Sphinx cannot see that an edit to marslite changes a chapter."""
-    return sorted(env.found_docs)
+def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
+    """Call pages outdated: Sphinx cannot see that an edit to marslite changes a chapter."""
+    return sorted(filter(_is_wanted, env.found_docs))
 
 
 def _run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     package = fingerprint(ROOT / "marslite", ROOT / "requirements.txt", Path(notebooks.__file__))
-    chapters = [name for name in docnames if _is_chapter(app, name)]
+    chapters = [name for name in docnames if _is_chapter(app, name) and _is_wanted(name)]
     with ThreadPoolExecutor(KERNELS) as pool:
         list(pool.map(lambda name: _run_chapter(app, name, package), chapters))
 
@@ -90,8 +105,10 @@ def _use_static_outputs(app: Sphinx, docname: str, source: list[str]) -> None:
     if not _is_chapter(app, docname):
         return
     notebook = nbformat.reads(source[0], as_version=4)
-    fresh = json.loads(_cache(app, docname).read_bytes())["outputs"]
-    for cell, outputs in zip(notebooks.code_cells(notebook), fresh, strict=True):
+    cells = notebooks.code_cells(notebook)
+    # A chapter that a draft did not run shows the outputs that are committed with it.
+    fresh = _cached(app, docname, cells).get("outputs", [cell.outputs for cell in cells])
+    for cell, outputs in zip(cells, fresh, strict=True):
         # Stored timings stay: they were not taken beside another running chapter.
         if "timing" not in notebooks.tags(cell):
             cell.outputs = nbformat.from_dict(outputs)
@@ -116,7 +133,8 @@ def _dress(cell: Notebook) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
-    app.connect("env-get-outdated", _read_everything)
+    app.connect("env-get-outdated", _outdated)
     app.connect("env-before-read-docs", _run_chapters)
     app.connect("source-read", _use_static_outputs)
+    app.add_js_file("web/page.js")
     return {"parallel_read_safe": True}

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tools.browser import NoBrowserError, launch
+from tools.serve import serving
 
 
 # Not session-wide: while Playwright runs, it holds the event loop that notebook tests need.
@@ -33,3 +34,10 @@ def page(browser):
         context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), block)
         yield context.new_page()
     assert outside == []
+
+
+@pytest.fixture(scope="session")
+def served(site):
+    """The site's address. It is under a sub-path, as on GitHub Pages."""
+    with serving(site.parent) as address:
+        yield f"{address}{site.name}/"
