@@ -17,7 +17,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from marslite._data.response import Response, refuse_gaps
-from marslite._data.sample import read_rows, read_sample
+from marslite._data.sample import read_rows, read_sample, reading_options
 from marslite._data.schema import Schema
 from marslite._model import file
 from marslite._model.families import POISSON
@@ -140,9 +140,9 @@ def fit_intervals(
     >>> X, y = datasets.load_ozone()
     >>> intervals.fit_intervals(X, y).predict(X.iloc[[0, 200]]).round(1)
     """
-    if (family := settings.pop("family", "gaussian")) == "binomial":
+    if settings.get("family") == "binomial":
         raise ValueError('A yes or a no has no interval: use the probability, family="binomial".')
-    sample = read_sample(X, y, weights, names=settings.pop("names", None), family=family)
+    sample = read_sample(X, y, weights, **reading_options(settings))
     units = (
         np.arange(len(sample)) if groups is None else sample.beside(groups, "groups").distinct()[0]
     )

@@ -16,7 +16,7 @@ except ModuleNotFoundError as error:
 from marslite._data.cells import Codes
 from marslite._data.response import refuse_gaps
 from marslite._data.restrictions import linear_names
-from marslite._data.sample import Sample, read_sample
+from marslite._data.sample import Sample, read_sample, reading_options
 from marslite._model.families import BINOMIAL
 from marslite.basis import Array, basis_matrix
 from marslite.model import Model, fit_sample
@@ -76,11 +76,12 @@ def select_size(
     --------
     >>> from marslite import datasets, selection
     >>> selection.select_size(*datasets.load_mcycle())
+    Cross-validation selected 7 of 12 terms
+    Mean squared error 610.8, with standard error 96
     """
     if "prune" in settings:
         raise TypeError("select_size chooses how far to prune. Leave out prune.")
-    names, family = settings.pop("names", None), settings.pop("family", "gaussian")
-    sample = read_sample(X, y, weights, names=names, family=family)
+    sample = read_sample(X, y, weights, **reading_options(settings))
     splits = list(_splits(cv, sample, y, groups))
     settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
     full = fit_sample(sample, **settings)

@@ -140,6 +140,11 @@ def read_sample(
     return sample
 
 
+def reading_options(settings: dict[str, Any]) -> dict[str, Any]:
+    """Take out of the keywords of `fit` those that `read_sample` needs."""
+    return {key: settings.pop(key) for key in ("names", "family", "missing") if key in settings}
+
+
 def read_rows(
     model: Any,
     X: Any,

@@ -39,6 +39,7 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     min_span: int | None = None
     end_span: int | None = None
     max_share: float | None = None
+    missing: Iterable[float] | float = ()
     linear: Iterable[str | int] = ()
     allowed: Callable[[tuple[str, ...]], bool] | None = None
     prune: bool = True

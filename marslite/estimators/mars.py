@@ -13,7 +13,7 @@ from sklearn.base import ClassifierMixin, RegressorMixin
 from marslite._data.levels import order_levels
 from marslite._data.response import Response, read_classes
 from marslite._data.restrictions import linear_names
-from marslite._data.sample import read_sample
+from marslite._data.sample import read_sample, reading_options
 from marslite._model.families import BINOMIAL
 from marslite._model.term_sum import by_chunks
 from marslite.basis import Array, basis_matrix
@@ -49,7 +49,7 @@ class MARSRegressor(AlignedScore, RegressorMixin, Base):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the model. Only the ratios of the weights matter: they are not repeat counts."""
         settings = self._start(X, y)
-        sample = read_sample(X, y, sample_weight, family=settings.pop("family"))
+        sample = read_sample(X, y, sample_weight, **reading_options(settings))
         self.model_ = self._fit_sample(sample, **settings)
         self.term_coef_ = self.model_.coef
         self._keep(X, [self.model_])
@@ -98,7 +98,8 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
             isinstance(C, Real) and 0 < float(C) < math.inf
         ):
             raise ValueError(f"C must be a finite number above 0, not {C!r}.")
-        sample, ridge = read_sample(X, None, sample_weight), None if C is None else 1 / float(C)
+        sample = read_sample(X, None, sample_weight, **reading_options(settings))
+        ridge = None if C is None else 1 / float(C)
         classes, codes = read_classes(sample.beside(y, "y"))
         sample.refuse_copy(y)
         settings["linear"] = linear_names(sample.schema, self.linear)  # it may be an iterator
@@ -111,7 +112,7 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
                 sample.schema, response=Response(BINOMIAL, classes=tuple(map(str, labels)))
             )
             self.model_ = self._fit_sample(
-                replace(sample, schema=schema, y=1.0 * codes), ridge=ridge, **settings
+                replace(sample, schema=schema, y=codes.astype(float)), ridge=ridge, **settings
             )
             self.models_, self.term_coef_ = {labels[1]: self.model_}, self.model_.coef[None]
             self._keep(X, [self.model_])

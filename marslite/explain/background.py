@@ -64,7 +64,7 @@ class Background:
 
         A term is a product of factors that vary and factors that do not, so no row is rebuilt.
         """
-        schema, varied = self.model.schema, {}
+        schema, varied = self.model.schema, dict[int, Array]()
         for name, values in zip(grids, np.meshgrid(*grids.values(), indexing="ij"), strict=True):
             alone = replace(schema, columns=(schema.column(name),)).expand(values.reshape(-1, 1))
             start = schema.starts[schema.position(name)]
@@ -79,12 +79,9 @@ class Background:
                 by_row.append(coef * fixed(self.rows))
                 by_point.append(np.prod(own, axis=0))
         rows, points = np.array(by_row), np.array(by_point).T
-        if self.straight:
-            means = points @ np.average(rows, axis=1, weights=self.weights)
-        else:
-            means = [
-                np.average(self.model.family.mean(p @ rows), weights=self.weights) for p in points
-            ]
+        if self.straight:  # then the mean of the sums is the sum of the means
+            return np.reshape(points @ np.average(rows, 1, self.weights), values.shape)
+        means = [np.average(self.model.family.mean(p @ rows), 0, self.weights) for p in points]
         return np.reshape(means, values.shape)
 
 

@@ -96,6 +96,7 @@ def anova(model: Any, X: Any = None, *, weights: Any = None) -> pd.DataFrame:
     >>> X, y = datasets.load_ozone()
     >>> model = fit(X[["humidity", "temp"]], y, degree=2, max_terms=5)
     >>> explain.anova(model, X)["std"].round(1).to_dict()
+    {'humidity': 0.9, 'temp': 6.2, 'humidity:temp': 1.3}
     """
     model = as_model(model)
     if X is not None:
@@ -152,7 +153,8 @@ def refit(model: Any, X: Any, y: Any, **changes: Any) -> Model:
         if had and name not in changes:
             raise ValueError(f"The model does not keep its {name}. Pass {name}= again, or None.")
     named = model.schema.named and read_table(X).labels is None
-    return fit(X, y, **model.options | {"names": model.columns if named else None} | changes)
+    options: dict[str, Any] = {"names": model.columns if named else None}
+    return fit(X, y, **model.options | options | changes)
 
 
 def _grouped(model: TermSum, terms: Iterable[Term]) -> dict[Group, list[int]]:

@@ -115,7 +115,9 @@ def _lay_out(upright: list[Ruler], sideways: list[Ruler]) -> tuple[Panels, int]:
     rows = [0.15 + 0.17 * len(ruler.names) for ruler in sideways[::2]]  # inches
     inches = [1.8 * math.ceil(len(upright) / across), sum(rows) + 0.7 * len(rows)]
     panels = Panels(max(3.6 if upright else 2.4, sum(inches) + 0.5))
-    blocks = panels.figure.add_gridspec(1 + all(inches), 1, height_ratios=[*filter(None, inches)])
+    blocks = panels.figure.add_gridspec(
+        1 + all(inches), 1, hspace=0.04, height_ratios=[*filter(None, inches)]
+    )
     if upright:
         panels._add([r.column.name for r in upright], across, blocks[0])
     if sideways:
@@ -146,7 +148,7 @@ def _draw(ax: Axes, thing: Any, view: View, ruler: Ruler, upright: bool) -> Arra
                 x[joined], low[joined], high[joined], color=FIT, alpha=0.2, lw=0, gid="band"
             )
         if isinstance(model, Model):  # an average has too many knots to mark
-            mark_knots(ax, knots(model).get(ruler.column.name, []), gid="knot")
+            mark_knots(ax, knots(model).get(ruler.column.name, []), lw=1, gid="knot")
         rows = view.rows(ruler.column)
         rug = np.sort(rows[np.isfinite(rows)])
         rug = rug[np.linspace(0, len(rug) - 1, min(len(rug), MAX_RUG)).round().astype(int)]
@@ -154,7 +156,7 @@ def _draw(ax: Axes, thing: Any, view: View, ruler: Ruler, upright: bool) -> Arra
         ax.plot(rug, 0 * rug + 0.025, "|", color=DATA, mew=0.6, transform=floor, gid="rug")
     if (apart := ~joined).any():
         points = (x[apart], centre[apart])[:: 1 if upright else -1]
-        ax.plot(*points, "o", color=FIT, ms=6 if len(x) < 12 else 4, gid="effect")
+        ax.plot(*points, "o", color=FIT, ms=6 if apart.sum() < 12 else 4, gid="effect")
         if banded:
             (ax.vlines if upright else ax.hlines)(
                 x[apart], low[apart], high[apart], FIT, alpha=0.3, lw=5, gid="band"

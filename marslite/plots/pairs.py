@@ -1,6 +1,5 @@
 """Plots of the prediction against two columns at a time."""
 
-import math
 from itertools import combinations, product
 from typing import Any, Literal
 
@@ -18,11 +17,11 @@ from marslite.plots.view import GAP, Ruler, View, make_view
 
 Kind = Literal["contour", "3d"]
 
-MAX_PANELS = 8  # by default: as many as fit on a page
+MAX_PANELS = 6  # by default: as many as fit on a page
 MESH = 20  # even steps along a column; its knots are added, so that every crease is sharp
 FLAT = 1e-12  # heights that differ by less than this share differ only by rounding
 MAX_POINTS = 500  # more rows than this would hide the surface, so a sample is drawn
-ACROSS = 22  # characters of tick labels that fit under a panel
+UNDER, BESIDE = 22, 10  # characters of tick labels that fit a panel of half the figure's width
 
 
 def surfaces(
@@ -38,7 +37,7 @@ def surfaces(
     X : table
         The rows for the medians and for the points, of which at most 500 are drawn.
     pairs : list of pairs of names
-        The default is the pairs that interact, or the 8 that do so most.
+        The default is the pairs that interact, or the 6 that do so most.
     kind : "contour" or "3d"
         Contours with the rows on top, or a surface in perspective. A pair with levels or gaps is
         always flat, with a band for each.
@@ -58,16 +57,18 @@ def surfaces(
     view = make_view(model, X, [name for pair in chosen for name in pair], **options)
     chosen, title = view.largest(chosen, MAX_PANELS if pairs is None else len(chosen), "pairs")
     rulers = {pair: _rulers(view, pair) for pair in chosen}
-    solid = [_projection(rulers[pair], kind) for pair in chosen]
+    solid = {pair: _projection(rulers[pair], kind) for pair in chosen}
     if not chosen:
         return notice("No pair of columns interacts, so the slices show the whole model.")
-    across, down = min(2, len(chosen)), math.ceil(len(chosen) / 2)
-    panels = Panels(max(3.6, down * (2.9 if any(solid) else 2.2) + 0.7))
-    grid = panels.figure.add_gridspec(down, across)
+    narrow = [pair for pair in chosen if not _wide(*rulers[pair])]
+    rows = [narrow[k : k + 2] for k in range(0, len(narrow), 2)]
+    rows += [[pair] for pair in chosen if pair not in narrow]
+    panels = Panels(max(3.6, len(rows) * (2.9 if any(solid.values()) else 2.2) + 0.7))
     with styled():
-        for k, pair in enumerate(chosen):
-            panels._add([pair], 1, grid[k], **solid[k])
-            _draw(panels[pair], view, rulers[pair], "")
+        for row, place in zip(rows, panels.figure.add_gridspec(len(rows)), strict=True):
+            for pair, cell in zip(row, place.subgridspec(1, len(row)), strict=True):
+                panels._add([pair], 1, cell, **solid[pair])
+                _draw(panels[pair], view, rulers[pair], "")
         heading = label(view.name[0].upper() + view.name[1:], 50)
         panels.figure.suptitle(f"{heading}\n{title}" if len(model.columns) > 2 else heading)
     return panels
@@ -105,17 +106,20 @@ def _pair(model: TermSum, names: Any) -> Group:
 def _rulers(view: View, pair: Group) -> list[Ruler]:
     """Return the rulers across and up. Long names go up the side, where there is room."""
     rulers = [view.ruler(view.sample.schema.column(name), MESH) for name in pair]
-    if not rulers[0].fits(ACROSS):
-        rulers.sort(key=lambda ruler: 0 if ruler.fits(ACROSS) else len("".join(ruler.names)))
-    if not rulers[0].fits(ACROSS):
+    rulers.sort(key=lambda ruler: 0 if ruler.fits(UNDER) else len("".join(ruler.names)))
+    if not rulers[0].fits(2 * UNDER):
         rulers[0] = view.ruler(rulers[0].column, MESH, max_levels=1)
     return rulers
+
+
+def _wide(across: Ruler, up: Ruler) -> bool:
+    return not across.fits(UNDER) or max(map(len, up.names), default=0) > BESIDE
 
 
 def _projection(rulers: list[Ruler], kind: str) -> dict[str, Any]:
     if kind not in ("contour", "3d"):
         raise ValueError(f'kind must be "contour" or "3d", not {kind!r}.')
-    banded = any(ruler.names or ruler.column.gaps for ruler in rulers)
+    banded = any(ruler.names or np.isnan(ruler.values[-1]) for ruler in rulers)
     return {"projection": "3d"} if kind == "3d" and not banded else {}
 
 
@@ -168,7 +172,7 @@ def _draw(ax: Any, view: View, rulers: list[Ruler], z_name: str) -> None:
     for axis, ruler in zip((ax.xaxis, ax.yaxis), rulers, strict=True):
         axis.set_label_text(label(ruler.column.name, 16 if solid else 22), size=11)
         ruler.mark(axis)
-    if not rulers[0].fits(ACROSS):
+    if not rulers[0].fits(2 * UNDER):
         ax.tick_params(axis="x", labelrotation=25, labelrotation_mode="xtick")
 
 

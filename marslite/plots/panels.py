@@ -15,6 +15,7 @@ from marslite.plots.style import DATA, plain, styled
 
 WIDTH = 6.4  # inches: the width of the book's text
 SMALL = 9  # points: ticks and notes, in panels that are a half or a third of that width
+LARGE = 5000  # on an axis with this range, thousands are written as k
 MANY_ROWS = 2000  # more points than this are drawn small and faint
 
 
@@ -89,9 +90,9 @@ def tick_labels(names: Sequence[str], width: int) -> list[str]:
 
 def few_ticks(axis: Axis, *, integer: bool = False) -> None:
     """Leave room between the numbers on a short axis, and write 250000 as 250k."""
-    axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 4, 5, 10], integer=integer, min_n_ticks=2))
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=integer, min_n_ticks=2))
     low, high = sorted(axis.get_view_interval())
-    large = 1e4 <= high - low < 1e9 and max(-low, high) < 10 * (high - low)
+    large = LARGE <= high - low < 1e9 and max(-low, high) < 10 * (high - low)
     axis.set_major_formatter(EngFormatter(sep="") if large else ScalarFormatter())
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
+from matplotlib.ticker import EngFormatter
 
 from marslite._data.sample import Sample, read_rows
 from marslite._data.schema import Column
@@ -13,12 +14,12 @@ from marslite._model.term_sum import TermSum
 from marslite.basis import Array
 from marslite.explain.background import Background, ByName, shown_values
 from marslite.explain.effects import corners
-from marslite.explain.parts import Group, separate_effects
-from marslite.plots.panels import few_ticks, label, tick_labels
+from marslite.explain.parts import Group
+from marslite.plots.panels import LARGE, few_ticks, label, tick_labels
 
-MAX_LEVELS = 7  # beyond this many names, the levels that the model treats alike share one
+MAX_LEVELS = 10  # beyond this many names, the levels that the model treats alike share one
 MAX_NUMBERS = 6  # labels on an axis whose levels are numbers
-MAX_RANKED = 2000  # rows that are enough to say which effects are the largest
+MAX_RANKED = 60  # rows that are enough to say which effects are the largest
 GAP = 0.3  # how far past a column's range its gaps are drawn, as a share of that range
 
 
@@ -39,7 +40,7 @@ class Ruler:
         """Return the place of each of these values."""
         if not self.names:
             low, high = self.column.low, self.column.high
-            return np.where(np.isnan(x), high + GAP * (high - low), x)
+            return np.where(np.isnan(x) & np.isnan(self.values[-1]), high + GAP * (high - low), x)
         same = np.isclose(x[:, None], self.values, rtol=0, atol=0, equal_nan=True)
         return np.where(same.any(axis=1), same.argmax(axis=1), 0.0)  # "others" comes first
 
@@ -59,16 +60,12 @@ class Ruler:
             shown = np.arange(len(self.names))[::-1][::step]  # from the end, where "missing" is
             axis.set_ticks(shown[::-1], tick_labels([self.names[k] for k in shown[::-1]], 26))
             return
-        few_ticks(axis)
-        if self.column.gaps:
-            low, high = self.column.low, self.column.high
+        low, high = self.column.low, self.column.high
+        few_ticks(axis, integer=high - low >= 2)
+        if np.isnan(self.values[-1]):
             ticks = [t for t in axis.get_majorticklocs() if low <= t <= high - 0.1 * (high - low)]
-            names = axis.get_major_formatter().format_ticks(ticks)
-            shifted = axis.get_major_formatter().get_offset()
-            axis.set_ticks(
-                [*ticks, self.places[-1]],
-                [*([f"{t:.10g}" for t in ticks] if shifted else names), "missing"],
-            )
+            names = EngFormatter(sep="") if high - low >= LARGE else "{:.10g}".format
+            axis.set_ticks([*ticks, self.places[-1]], [*map(names, ticks), "missing"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,22 +80,19 @@ class View:
     def ruler(self, column: Column, steps: int, max_levels: int = MAX_LEVELS) -> Ruler:
         """Lay a column out along an axis. A number with only two values is drawn as two levels."""
         model, x = self.background.model, self.rows(column)
+        start = model.schema.starts[model.schema.position(column.name)]
+        used = {j - start for term in model.terms for j in term.columns}  # its encoded columns
         values = corners(model, column, steps)
         if not column.levels:
-            two = corners(model, column, 1)
-            if (
-                np.isfinite(two).sum() > 2
-                or not (np.isin(x, two) | np.isnan(x)).all()
-                or len(x) < 3
-            ):
+            two = len(x) > 2 and (np.isin(x, [column.low, column.high]) | np.isnan(x)).all()
+            values = np.unique([column.low, column.high]) if two else values[np.isfinite(values)]
+            values = np.append(values, [np.nan] * bool(column.gaps and 1 in used))
+            if not two and column.low < column.high:
                 return Ruler(column, values, [])
-            values = two
         shown = shown_values(column, values)
         names = [
             v if isinstance(v, str) else "missing" if np.isnan(v) else f"{v:.10g}" for v in shown
         ]
-        start = model.schema.starts[model.schema.position(column.name)]
-        used = {j - start for term in model.terms for j in term.columns}
         idle = np.isfinite(values) & ~np.isin(values, list(used))
         ruler = Ruler(column, values, names)
         if len(values) <= max_levels or ruler.numbered or idle.sum() < 2:
@@ -115,10 +109,15 @@ class View:
         if len(candidates) <= limit:
             return candidates, self.title
         some = np.random.default_rng(0).permutation(len(self.sample))[:MAX_RANKED]
-        spreads = separate_effects(self.background.model, self.sample.take(some)).items()
-        ranked = sorted(
-            candidates, key=lambda c: -np.hypot.reduce([s for g, s in spreads if {*c} <= {*g}])
-        )
+
+        def spread(group: Group) -> float:
+            columns = map(self.sample.schema.column, group)
+            z = self.background.effect({c.name: self.rows(c)[some] for c in columns})
+            for axis in range(z.ndim):  # of a pair, this leaves only the interaction
+                z = z - z.mean(axis, keepdims=True)
+            return float(z.std())
+
+        ranked = sorted(candidates, key=spread, reverse=True)
         title = f"The {limit} of {len(candidates)} {what} with the largest effects\n{self.title}"
         return ranked[:limit], title
 
