@@ -46,7 +46,8 @@ if find_spec("marslite") is None:
     raise ModuleNotFoundError(
         "This notebook needs marslite. Download {WHEEL} from the "
         "book's page 'Getting set up', and put it beside this notebook (on Colab, upload it). "
-        'Then run this in a new cell: %pip install "{WHEEL}[widgets,sklearn]"'
+        "Then run this in a new cell: "
+        '%pip install "{WHEEL}[widgets,sklearn]"'
     )"""
 
 

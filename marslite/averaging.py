@@ -1,0 +1,184 @@
+"""The mean of many MARS models, each fitted to a random part of the rows (chapter 15).
+
+A mean of sums of terms is itself a sum of terms, so an average predicts, plots, explains, saves and
+exports through the same code as one model.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from marslite._data.restrictions import linear_names
+from marslite._data.sample import Sample, read_sample
+from marslite._model.term_sum import TermSum
+from marslite.basis import Array, Term
+from marslite.explain import knots
+from marslite.model import Model, fit_sample
+
+QUIET_SECONDS = 5  # a fit that is over sooner shows no progress bar
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Average(TermSum):
+    """The mean of several models, made by `fit_average`. Use it wherever you would use a Model.
+
+    For "binomial" and "poisson" the mean is taken on the log-odds or log scale.
+
+    Attributes
+    ----------
+    terms, coef
+        The terms of all the members, and their mean coefficients.
+    members : tuple of Model
+        The models that were averaged.
+    oob_error : float
+        The out-of-bag error: each row is predicted by the members that were fitted without it.
+        It is the mean deviance, which for "gaussian" is the mean squared error. It is a little
+        gloomy, as only some of the members take part.
+    n_rows : int
+        The number of training rows, without those of weight zero.
+    """
+
+    members: tuple[Model, ...]
+    oob_error: float
+    n_rows: int
+
+    KIND = "average"
+
+    def chosen(self) -> pd.Series:
+        """Return the share of the members that use each column, and each product of columns."""
+        uses = [
+            group
+            for member in self.members
+            for group in {(name,) for name in member.used_columns}
+            | {member.term_columns(term) for term in member.terms[1:]}
+        ]
+        labels = pd.Series([":".join(group) for group in sorted(uses)], name="columns")
+        return (labels.value_counts() / len(self.members)).rename("chosen")
+
+    def knot_regions(self, column: str | int, bins: Any = 10) -> pd.Series:
+        """Return the share of the members that put a knot in each region of a column.
+
+        `bins` is a number of equal regions of the column's range, or a list of their edges.
+        """
+        found = self.schema.column(column)
+        if found.levels:
+            raise ValueError(f"Column {found.name!r} holds categories, so it has no knots.")
+        edges = np.histogram_bin_edges([found.low, found.high], bins)
+        counts = [np.histogram(knots(m).get(found.name, []), edges)[0] for m in self.members]
+        regions = pd.IntervalIndex.from_breaks(edges, closed="left", name=found.name)
+        return pd.Series(np.mean(np.greater(counts, 0), axis=0), regions, name="chosen")
+
+    def importance(self) -> pd.DataFrame:
+        """Return the mean of the members' `Model.importance`."""
+        tables = pd.concat([member.importance() for member in self.members])
+        means = tables.groupby("column", sort=False).mean()
+        return means.sort_values(["n_subsets", "gcv"], ascending=False)
+
+    def _overview(self) -> list[str]:
+        sizes, used = [len(member.terms) for member in self.members], self.used_columns
+        return [
+            f"The mean of {len(sizes)} models of {min(sizes)} to {max(sizes)} terms",
+            f"{len(self.terms)} terms in all, on {len(used)} of {len(self.columns)} columns",
+            f"Columns used: {', '.join(used) or 'none'}",
+            f"Out-of-bag error {self.oob_error:.7g}",
+        ]
+
+
+def fit_average(
+    X: Any,
+    y: Any,
+    *,
+    n_models: int = 20,
+    row_share: float = 0.7,
+    seed: int = 0,
+    n_jobs: int | None = None,
+    progress: bool = True,
+    family: str = "gaussian",
+    weights: Any = None,
+    names: Sequence[str] | None = None,
+    missing: Any = (),
+    **settings: Any,
+) -> Average:
+    """Fit MARS to many random parts of the rows, and return the mean of the models.
+
+    Parameters
+    ----------
+    X, y, family, weights, names, missing, **settings
+        As for `marslite.fit`, but `degree` is 2 by default.
+    n_models : int
+        The number of members. More never hurts, and the time grows in proportion.
+    row_share : float
+        The share of the rows that each member is fitted to.
+    seed : int
+        Decides which rows those are. The result does not depend on `n_jobs`.
+    n_jobs : int
+        How many members joblib fits at a time, each with the memory of one fit; -1 uses every
+        processor. Inside `joblib.parallel_config`, its back end is used, which may be a cluster.
+    progress : bool
+        Whether to show a progress bar once the work has taken five seconds.
+
+    Examples
+    --------
+    >>> from marslite.averaging import fit_average
+    >>> from marslite.datasets import load_ozone
+    >>> average = fit_average(*load_ozone())
+    >>> len(average.members), float(average.chosen()["temp"])
+    (20, 1.0)
+    """
+    if not isinstance(n_models, Integral) or n_models < 2:
+        raise ValueError(f"n_models must be a whole number of at least 2, not {n_models!r}.")
+    if not isinstance(row_share, Real) or not 0 < float(row_share) < 1:
+        raise ValueError(f"row_share must be a share between 0 and 1, not {row_share!r}.")
+    sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
+    settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
+    bags = list(_bags(sample.y, n_models, row_share, np.random.default_rng(seed)))
+    jobs = (delayed(_fit_member)(sample, bag, {"degree": 2} | settings) for bag in bags)
+    fitted = Parallel(n_jobs, return_as="generator")(jobs)
+    bar = tqdm(fitted, "Fitting", n_models, leave=False, disable=not progress, delay=QUIET_SECONDS)
+    members, sums = zip(*bar, strict=True)
+    error = _out_of_bag_error(sample, bags, sums)
+    return Average(sample.schema, *_mean_terms(members), members, error, len(sample))
+
+
+def _bags(y: Array, n_models: int, share: float, rng: np.random.Generator) -> Iterator[Mask]:
+    """Mark each member's rows. The rows take turns to be left out, so that all count alike."""
+    n_out = min(max(1, round((1 - share) * len(y))), len(y) - 1)
+    turns = np.concatenate([rng.permutation(len(y)) for _ in range(n_models)])
+    for out in turns[: n_models * n_out].reshape(n_models, n_out):
+        bag = ~np.isin(np.arange(len(y)), out)
+        yield bag | (np.ptp(y[bag]) == 0)  # a bag that lost all of a rare class takes every row
+
+
+def _fit_member(sample: Sample, bag: Mask, settings: dict[str, Any]) -> tuple[Model, Array]:
+    """Return a member, and the sum of its terms on the rows that it has not seen."""
+    member = fit_sample(sample.take(bag), resizable=False, **settings)
+    return member, member.evaluate(sample.take(~bag).X, "link")
+
+
+def _out_of_bag_error(sample: Sample, bags: Sequence[Mask], sums: Sequence[Array]) -> float:
+    total, votes = np.zeros(len(sample)), len(bags) - np.sum(bags, axis=0)
+    for bag, each in zip(bags, sums, strict=True):
+        total[~bag] += each
+    scored, family = votes > 0, sample.schema.response.family
+    errors = family.deviance(sample.y[scored], family.mean(total[scored] / votes[scored]))
+    return float(np.average(errors, weights=sample.row_weights[scored])) if len(errors) else 0.0
+
+
+def _mean_terms(members: Sequence[Model]) -> tuple[tuple[Term, ...], Array]:
+    """Return each of the members' terms once, and its mean coefficient."""
+    coef: dict[Term, float] = defaultdict(float)
+    for member in members:
+        for term, value in zip(member.terms, member.coef, strict=True):
+            in_order = sorted(term.factors, key=lambda factor: factor.column)  # a*b is b*a
+            coef[Term(tuple(in_order))] += value / len(members)
+    return tuple(coef), np.array(list(coef.values()))
