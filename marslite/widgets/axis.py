@@ -56,7 +56,7 @@ class Axis:
         whole = np.arange(
             math.ceil(self.low / step - 1e-6), math.floor(self.high / step + 1e-6) + 1
         )
-        return np.round(whole * step, decimals(step)) + 0.0
+        return np.asarray(np.round(whole * step, decimals(step)) + 0.0)
 
     def ticks(self, most: int, whole: bool = False) -> list[tuple[float, str]]:
         """Return round values to label, each with its label. `whole` is for counts."""

@@ -68,7 +68,7 @@ def thaw(kind: type[HandsOn], state: str) -> HandsOn:
 def respond(kind: type[HandsOn], request: dict[str, Any]) -> dict[str, str]:
     """Apply one event to a state, and return the new state with its drawing."""
     figure = thaw(kind, request["state"])
-    name, *arguments = [*request["on"], *request["values"]]
+    name, *arguments = request["on"] + request["values"]
     target = getattr(figure, name)
     if callable(target):
         target(*arguments)

@@ -19,7 +19,7 @@ def shades(values: ArrayLike, limits: ArrayLike) -> NDArray[np.uint8]:
     scale = Axis.over(limits)
     places = np.linspace(scale.low, scale.high, len(VIRIDIS))
     channels = [np.interp(np.asarray(values, float), places, channel) for channel in VIRIDIS.T]
-    return np.nan_to_num(np.stack(channels, axis=-1)).round().astype(np.uint8)
+    return np.asarray(np.nan_to_num(np.stack(channels, axis=-1)).round(), dtype=np.uint8)
 
 
 def hex_codes(colours: NDArray[np.uint8]) -> list[str]:

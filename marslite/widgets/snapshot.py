@@ -1,5 +1,6 @@
 """Give a notebook's function its own copy of the names that it reads."""
 
+import builtins
 import copy
 import functools
 from types import CellType, CodeType, FunctionType
@@ -42,7 +43,7 @@ def snapshot(value: Any, copies: dict[int, Any] | None = None) -> Any:
 
 
 def _function(function: FunctionType, copies: dict[int, Any]) -> FunctionType:
-    names = {"__name__": "__main__"}
+    names: dict[str, Any] = {"__name__": "__main__", "__builtins__": builtins}
     cells = function.__closure__ or ()
     closure = tuple(CellType() for _ in cells)
     twin = FunctionType(function.__code__, names, closure=closure)

@@ -43,7 +43,7 @@ def pair(page, tmp_path):
 def test_the_keyboard_finds_the_right_frame_and_leaves_the_other_widget_alone(page, pair):
     for key in ["Tab", "Tab", "Tab", "ArrowLeft", "Tab", "ArrowRight"]:
         page.keyboard.press(key)
-    pictures = [root.locator("img").get_attribute("src") for root in pair]
+    pictures = [root.get_by_role("img").get_attribute("src") for root in pair]
     assert pictures == [widget()[1], widget(slope=1, name=MARKUP)[1]]
     for root, slope in zip(pair, "21", strict=True):
         slider = root.get_by_role("slider", name="Slope", exact=True)
@@ -54,7 +54,7 @@ def test_the_keyboard_finds_the_right_frame_and_leaves_the_other_widget_alone(pa
 def test_markup_in_labels_and_values_stays_text(page, pair):
     pair[0].get_by_role("slider", name=MARKUP, exact=True).press("End")
     expect(pair[0].locator("b").last).to_have_text(MARKUP)
-    expect(pair[0].locator("img")).to_have_attribute("alt", MARKUP)
+    expect(pair[0].get_by_role("img")).to_have_attribute("alt", MARKUP)
     assert page.locator("i").count() == 0
 
 
@@ -63,5 +63,5 @@ def test_it_fits_a_phone_and_prints_as_a_still_with_its_values(page, pair):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.emulate_media(media="print")
     expect(pair[0].locator("input").first).to_be_hidden()
-    expect(pair[0].locator("b").first).to_be_visible()
-    expect(pair[0].locator("img")).to_be_visible()
+    expect(pair[0].get_by_text("Slope: 2")).to_be_visible()
+    expect(pair[0].get_by_role("img")).to_have_count(1)

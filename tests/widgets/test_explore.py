@@ -1,35 +1,33 @@
 import base64
 import re
 import sys
+from collections import ChainMap
 
+import ipywidgets
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pytest
-from ipywidgets.widgets.widget import _instances
 
 from marslite.widgets import MAX_FRAMES, Slider, explore
-from marslite.widgets.showing import STATIC_SWITCH
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from marslite.widgets.showing import ADVICE, STATIC_SWITCH, WIDGET_VIEW
 
 
 @pytest.fixture
-def show(monkeypatch):
+def show(outputs, monkeypatch):
     """Run explore, and return what it displays by MIME type."""
 
     def run(draw, *, static=False, **options):
-        shown = []
-        monkeypatch.setattr("IPython.display.display", lambda bundle, raw: shown.append(bundle))
+        outputs.clear()
         monkeypatch.setenv(STATIC_SWITCH, str(int(static)))
         explore(draw, **{"alt": "A line.", "figsize": (3, 2)} | options)
-        (bundle,) = shown
-        return bundle
+        return dict(ChainMap(*outputs))
 
     return run
 
 
 def parts(bundle):
-    return _instances[bundle[WIDGET_VIEW]["model_id"]].children
+    model = f"IPY_MODEL_{bundle[WIDGET_VIEW]['model_id']}"
+    return ipywidgets.widget_serialization["from_json"](model, None).children[0].children
 
 
 def line(ax, k):
@@ -49,6 +47,58 @@ def test_a_live_slider_redraws_with_its_finer_values(show):
     assert picture.value == first
 
 
+def test_a_notebook_keeps_a_picture_and_advice_that_do_not_depend_on_the_widget(show, outputs):
+    first = parts(show(line, k=Slider("Slope", [1, 2])))[1].value
+    picture, advice, widget = outputs
+    assert picture["image/png"] in first
+    assert advice["text/plain"] == ADVICE
+    assert set(widget) == {WIDGET_VIEW}
+
+
+def test_paper_can_show_another_value_than_the_page_opens_on(show):
+    bundle = show(line, static=True, k=Slider("Slope", [1, 2, 3], start=2, still=3))
+    first, printed, *frames = re.findall(r'base64,([^"]+)', bundle["text/html"])
+    assert (first, printed, bundle["image/png"]) == (frames[1], frames[2], frames[2])
+
+
+NOTEBOOK = """
+import functools
+import numpy as np
+
+y, scale = np.array([1.0, 5, 2]), 2
+shapes = {"plain": lambda: y * scale / y.sum()}
+
+@functools.cache
+def cached(k):
+    return [y[i] * k for i in range(3)]
+
+def closure(values):
+    return lambda: values
+
+enclosed = closure(y)
+
+def draw(ax, k, default=y):
+    for values in (y, shapes["plain"](), cached(k), enclosed(), default):
+        ax.plot(values)
+"""
+
+
+@pytest.mark.parametrize(
+    "answer", ["y[:] = y[::-1]", "y = -y", "scale = 3", "shapes.clear()", "del np, cached"]
+)
+def test_a_later_cell_cannot_change_the_figure(show, answer):
+    pictures = []
+    for later in ["", answer]:
+        notebook = {"__name__": "__main__"}
+        exec(NOTEBOOK, notebook)
+        slider, picture = parts(show(notebook["draw"], k=Slider("K", [1, 2, 3])))
+        exec(later, notebook)
+        slider.value = 2
+        pictures.append(picture.value)
+    assert pictures[0] == pictures[1]
+    assert pictures[0].startswith("<img")
+
+
 def test_an_error_replaces_the_picture_until_the_slider_moves_on(show):
     slider, picture = parts(show(line, k=Slider("Slope", [-1, 0, 1])))
     slider.value = 0
@@ -64,9 +114,9 @@ def test_the_static_form_needs_no_ipywidgets_and_the_live_form_says_it_does(show
     bundle = show(line, static=True, k=Slider("Slope", [1, 2, 3], start=2))
     assert set(bundle) == {"text/html", "image/png", "text/plain"}
     assert base64.b64decode(bundle["image/png"]).startswith(b"\x89PNG")
-    first, *frames = re.findall(r'base64,([^"]+)', bundle["text/html"])
+    first, printed, *frames = re.findall(r'base64,([^"]+)', bundle["text/html"])
     assert len(set(frames)) == 3
-    assert first == frames[1] == bundle["image/png"]
+    assert first == printed == frames[1] == bundle["image/png"]
     with pytest.raises(ImportError, match="pip install ipywidgets"):
         show(line, k=Slider("Slope", [1, 2]))
 

@@ -25,8 +25,8 @@ def test_numpy_integers_become_ints_and_the_default_start_is_leftmost():
         ("Knots", "abc", {}, "list of values"),
         ("Knots", 5, {}, "list of values"),
         ("Knots", [(1, 2), (3, 4)], {}, "not a tuple"),
-        ("Knots", [1, 2], {"start": 3}, "starts at 3"),
-        ("Knots", [1, 2], {"start": 2, "live": [1, 3]}, "starts at 2"),
+        ("Knots", [1, 2], {"start": 3}, "to show 3"),
+        ("Knots", [1, 2], {"start": 2, "live": [1, 3]}, "to show 2"),
     ],
 )
 def test_bad_sliders_are_refused(label, values, options, message):

@@ -65,7 +65,7 @@ class FoldProduct(HandsOn):
         above.handle("The two knots", x=self.knots[0], y=self.knots[1], on="knots")
         above.on_press("knots", drag="knots")
         surface.draw_side(scene, self.turn, width=0.52, height=280)
-        scene.formula(formula(terms, coef))
+        scene.formula(formula(terms, coef, self.labels[2].partition(" (")[0]))  # less its unit
         for degree, detail in [(1, "two hinges"), (2, "two hinges and their product")]:
             colour = "fit" if degree == self.degree else None
             label = f"Training error, degree {degree}"

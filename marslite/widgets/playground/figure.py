@@ -46,6 +46,7 @@ class Playground(HandsOn):
     def __init__(self, link: str | None = None, *, small: bool = False) -> None:
         self.small, self.setup, self.turn = small, dict(START), 35
         self.playing = self.sketching = self.code_shown = False
+        self.changes: Changes = []
         self.choose_data(START["data"])
         if link is not None:
             self.restore(link)
@@ -60,7 +61,7 @@ class Playground(HandsOn):
     def choose_data(self, name: str) -> None:
         """Start afresh on a data set."""
         data = DATA_SETS[name]
-        self.changes: Changes = []
+        self.changes = []
         self.row: int | None = None  # the point that has the handle
         self.setup |= {"data": name, "noise": data.noise, "degree": len(data.names), "step": AUTO}
         self.playing, self.warning = False, ""

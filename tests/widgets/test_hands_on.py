@@ -1,0 +1,114 @@
+"""The machinery that every hands-on figure shares."""
+
+import base64
+import io
+import re
+from functools import partial
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from bs4 import BeautifulSoup
+from PIL import Image
+
+from marslite.basis import Factor, Term
+from marslite.widgets import HandsOn, Scene
+from marslite.widgets.axis import Axis
+from marslite.widgets.hands_on import answer, freeze, respond, thaw
+from marslite.widgets.shading import bitmap_uri
+from marslite.widgets.showing import ADVICE, STATIC_SWITCH, WIDGET_VIEW
+
+MARKUP = '</script><i onclick="x">R&D\'s $5</i><!--'
+
+
+class Labelled(HandsOn):
+    def __init__(self, words="Height"):
+        self.words, self.y, self.at = words, np.array([1.0, 4.0]), 1.0
+
+    def scale(self, factor, more=1):
+        self.y = self.y * factor * more
+
+    def draw(self, scene):
+        words = self.words
+        for write in (scene.prompt, scene.note, scene.formula, scene.code):
+            write(words)
+        scene.button(words, partial(self.scale, 2))
+        scene.choice(words, [words], words, on="words")
+        scene.slider(words, [words], words, on="words")
+        scene.card(words, [words], on="words")
+        plot = scene.plot(words, x=[0, 1], y=self.y, title=words, x_label=words, y_label=words)
+        plot.line([0, 1], self.y, label=words)
+        plot.text(0, 1, words)
+        plot.handle(words, x=self.at, on="at", remove="at")
+        scene.number(words, self.y.sum(), detail=words)
+
+
+def test_an_event_sets_an_attribute_or_calls_a_method_and_leaves_the_old_state_alone():
+    start = freeze(Labelled())
+    moved = respond(Labelled, {"state": start, "on": ["at"], "values": [0.5]})
+    scaled = respond(Labelled, {"state": moved["state"], "on": ["scale", 2], "values": [3]})
+    figure = thaw(Labelled, scaled["state"])
+    assert (figure.at, figure.y.tolist()) == (0.5, [6, 24])
+    assert "30.00" in scaled["html"]
+    assert thaw(Labelled, start).at == 1
+
+
+def test_arrays_and_terms_come_back_as_they_were():
+    figure = Labelled()
+    figure.arrays = [np.empty((0, 2)), np.arange(3), np.array([True]), np.array([np.inf, 0.1])]
+    figure.terms = [Term(), Term() * Factor(0, "x", "lower", 0.1 + 0.2)]
+    back = thaw(Labelled, freeze(figure))
+    assert back.terms == figure.terms
+    for old, new in zip(figure.arrays, back.arrays, strict=True):
+        np.testing.assert_array_equal(new, old, strict=True)
+
+
+@pytest.mark.parametrize("site", [False, True])
+def test_markup_in_any_words_stays_text(outputs, monkeypatch, site):
+    monkeypatch.setenv(STATIC_SWITCH, str(int(site)))
+    Labelled(MARKUP).show()
+    page = BeautifulSoup(outputs[0]["text/html"], "html.parser")
+    assert MARKUP in page.get_text()
+    assert not page.select("[onclick]")
+    assert len(page.select("script")) == site
+
+
+def test_a_notebook_keeps_a_picture_the_numbers_and_advice(outputs):
+    Labelled(MARKUP).show()
+    still, widget = outputs
+    assert f"{MARKUP}: 5.000" in still["text/plain"]
+    assert ADVICE in BeautifulSoup(still["text/html"], "html.parser").get_text()
+    (picture,) = re.findall(r'svg\+xml;base64,([^"]+)', still["text/html"])
+    assert MARKUP in "".join(ElementTree.fromstring(base64.b64decode(picture)).itertext())
+    assert set(widget) == {WIDGET_VIEW}
+
+
+def test_the_site_says_where_a_figure_from_a_notebook_can_run():
+    assert "Jupyter" in answer({"figure": "__main__:Mine"})["error"]
+
+
+def test_mistakes_in_writing_a_figure_are_named():
+    figure, scene = Labelled(), Scene()
+    figure.truth = np.sin
+    with pytest.raises(TypeError, match="cannot keep a ufunc"):
+        figure.show()
+    with pytest.raises(TypeError, match="a method of the figure"):
+        scene.button("Go", lambda: None)
+    with pytest.raises(ValueError, match="one of data, fit"):
+        scene.plot("A plot.", x=[0], y=[0]).dots(0, 0, colour="red")
+    with pytest.raises(ValueError, match="needs a place"):
+        scene.plots[0].handle("Knot", on="at")
+
+
+@pytest.mark.parametrize("values", [[], [3], [0, 0], [np.nan, 1, 2], [2024.001, 2024.02], [0, 4e7]])
+def test_any_values_get_an_axis_with_distinct_ticks_inside_it(values):
+    axis = Axis.over(values)
+    places, labels = zip(*axis.ticks(7), strict=True)
+    assert 2 <= len(set(labels)) == len(labels) <= 8
+    assert np.all(np.abs(axis.share(places) - 0.5) <= 0.5)
+
+
+def test_a_bitmap_has_its_first_row_at_the_bottom():
+    pixels = np.arange(2 * 3 * 3, dtype=np.uint8).reshape(2, 3, 3)
+    image = Image.open(io.BytesIO(base64.b64decode(bitmap_uri(pixels).split(",")[1])))
+    np.testing.assert_array_equal(np.array(image), pixels[::-1])
