@@ -16,17 +16,32 @@ html:
 
 sphinx:
   recursive_update: true
-  extra_extensions:
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-    - sphinx-mathjax-offline
   local_extensions:
     tools.sphinx_book: .
   config:
+    # In full, to leave out those of Jupyter Book's defaults that only add scripts to every page.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinx-mathjax-offline
+      - sphinx_book_theme
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - tools.downloads
+      - tools.launch_buttons
+      - tools.sections
+      - tools.sphinx_book
     language: en
     html_static_path: [book/_static]
-    html_css_files: [book.css]
-    html_js_files: [scrolling.js, search.js]
+    html_css_files: [book.css, live.css]
+    templates_path: [tools/templates]
+    html_additional_pages: {search: search.html}
+    html_use_index: false
+    html_domain_indices: false
+    html_context: {default_mode: auto}
+    copybutton_exclude: ".linenos, .gp, .go"  # copy an example without its prompts and output
     html_show_copyright: false
     html_scaled_image_link: false
     html_theme_options:
@@ -35,7 +50,7 @@ sphinx:
       use_repository_button: false
       use_fullscreen_button: false
       footer_content_items: [extra-footer.html]
-      launch_buttons: {notebook_interface: jupyterlab, binderhub_url: "", colab_url: ""}
+      navigation_with_keys: false  # arrow keys belong to editors, figures and whatever scrolls
     myst_heading_anchors: 4
     myst_heading_slug_func: tools.sphinx_book.jupyter_anchor
     myst_dmath_double_inline: true

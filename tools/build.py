@@ -8,7 +8,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tools import javascript
+from tools import javascript, launch_buttons
+from tools.downloads import PYTHON_FOLDER
 from tools.live.runtime import write_runtime
 from tools.notebooks import ROOT
 from tools.sphinx_book import DRAFT, fingerprint
@@ -32,7 +33,7 @@ SOURCES = [
 def _write_assets() -> None:
     """Write all that Sphinx does not make: the scripts, and the Python that they load."""
     javascript.bundle(SITE / "_static" / "web")
-    write_runtime(SITE / "_static" / "python")
+    write_runtime(SITE / PYTHON_FOLDER)
 
 
 def _write_pages(*options: str, env: dict[str, str]) -> None:
@@ -42,7 +43,7 @@ def _write_pages(*options: str, env: dict[str, str]) -> None:
 
 
 def _sources() -> str:
-    return fingerprint(*(ROOT / name for name in SOURCES))
+    return fingerprint(*(ROOT / name for name in SOURCES)) + str(launch_buttons.theme_options())
 
 
 def is_current() -> bool:
@@ -80,10 +81,12 @@ def draft(pages: Sequence[str]) -> Path:
 
 def build_for_reader(only: Sequence[str] | None = None) -> Path:
     """Build the site for someone at a terminal, who wants a message and no traceback."""
-    if only is None and not is_current():
-        print("Building the book. Running every chapter takes a few minutes.", flush=True)
     try:
+        if only is None and not is_current():
+            print("Building the book. Running every chapter takes a few minutes.", flush=True)
         return build() if only is None else draft(only)
+    except ValueError as error:
+        sys.exit(str(error))
     except subprocess.CalledProcessError:
         sys.exit("The build failed: see the messages above.")
 

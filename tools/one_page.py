@@ -12,7 +12,7 @@ LEFT_OUT = [
     "script, .headerlink, .toctree-wrapper, .marslite-widget input",
     ".tag_plot details.hide",  # plotting code
     "details.hide > summary",  # the label that unfolds code
-    ":is(.tag_exercise, .tag_solution) .cell_output",  # "Not yet" and "Correct."
+    ".tag_exercise .cell_output, .run-elsewhere",  # "Not yet", and how to run an exercise
 ]
 
 
@@ -33,7 +33,7 @@ def _article(site: Path, path: Path) -> Tag:
     for element in article.select(", ".join(LEFT_OUT)):
         element.extract()
     for fold in article.select("details"):
-        fold.name, fold["class"] = "div", "code" if fold.has_attr("class") else "fold"
+        fold.name, fold["class"] = "div", "code" if "hide" in fold.get_attribute_list("class") else "fold"
     for image in article.select("img:not([src^='data:'])"):
         image["src"] = urljoin(address, str(image["src"]))
     for element in article.select("[id]"):

@@ -18,16 +18,18 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from tools import notebooks
+from tools.live.cells import make_live, served_by_numpy, uses_numpy_alone
 from tools.notebooks import ROOT, Notebook
 
 # Two kernels fill a small laptop without running it out of memory.
 KERNELS = 2
+OUTPUTS_DEPEND_ON = ["marslite", "requirements.txt", "tools/notebooks.py", "tools/live"]
 # The environment variable in which a draft build names the pages to run.
 DRAFT = "BOOK_DRAFT_PAGES"
-# For each of our tags: how myst-nb folds the cell, and what the fold is called.
-FOLDS = {
-    "solution": ("hide-cell", "the solution's code"),
-    "plot": ("hide-input", "the plotting code"),
+# What myst-nb calls the fold of a cell that is tagged `plot`.
+PLOT_FOLD = {
+    "code_prompt_show": "Show the plotting code",
+    "code_prompt_hide": "Hide the plotting code",
 }
 
 logger = logging.getLogger(__name__)
@@ -81,11 +83,16 @@ def _run_chapter(app: Sphinx, docname: str, package: str) -> None:
     except CellExecutionError as error:
         logger.warning("%s failed to run:\n%s", docname, error)
         return
-    code, outputs = [cell.source for cell in cells], [cell.outputs for cell in cells]
+    stored = {
+        "package": package,
+        "code": [cell.source for cell in cells],
+        "outputs": [cell.outputs for cell in cells],
+        "served": [] if uses_numpy_alone(Path(docname).name) else served_by_numpy(notebook),
+    }
     cache = _cache(app, docname)
     cache.parent.mkdir(parents=True, exist_ok=True)
     partial = cache.with_suffix(".partial")  # an interrupted build must not leave half a file
-    partial.write_text(json.dumps({"package": package, "code": code, "outputs": outputs}))
+    partial.write_text(json.dumps(stored))
     partial.replace(cache)
 
 
@@ -95,7 +102,7 @@ def _outdated(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
 
 
 def _run_chapters(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    package = fingerprint(ROOT / "marslite", ROOT / "requirements.txt", Path(notebooks.__file__))
+    package = fingerprint(*(ROOT / name for name in OUTPUTS_DEPEND_ON))
     chapters = [name for name in docnames if _is_chapter(app, name) and _is_wanted(name)]
     with ThreadPoolExecutor(KERNELS) as pool:
         list(pool.map(lambda name: _run_chapter(app, name, package), chapters))
@@ -107,32 +114,37 @@ def _use_static_outputs(app: Sphinx, docname: str, source: list[str]) -> None:
     notebook = nbformat.reads(source[0], as_version=4)
     cells = notebooks.code_cells(notebook)
     # A chapter that a draft did not run shows the outputs that are committed with it.
-    fresh = _cached(app, docname, cells).get("outputs", [cell.outputs for cell in cells])
-    for cell, outputs in zip(cells, fresh, strict=True):
+    stored = _cached(app, docname, cells) or {"outputs": [c.outputs for c in cells], "served": []}
+    for cell, outputs in zip(cells, stored["outputs"], strict=True):
         # Stored timings stay: they were not taken beside another running chapter.
         if "timing" not in notebooks.tags(cell):
             cell.outputs = nbformat.from_dict(outputs)
         _dress(cell)
+    make_live(notebook, docname, None if uses_numpy_alone(Path(docname).name) else stored["served"])
     source[0] = nbformat.writes(notebook)
 
 
 def _dress(cell: Notebook) -> None:
     """Translate our tags and alt text into what myst-nb understands."""
-    options = {}
+    options = cell.metadata.setdefault("mystnb", {})
     if "alt" in cell.metadata:
         options["image"] = {"alt": cell.metadata.alt}
-    for tag in FOLDS.keys() & notebooks.tags(cell):
-        fold, name = FOLDS[tag]
-        cell.metadata.tags.append(fold)
-        cell.metadata.mystnb = {
-            "code_prompt_show": f"Show {name}",
-            "code_prompt_hide": f"Hide {name}",
-        }
-    cell.metadata.setdefault("mystnb", {}).update(options)
+    if "plot" in notebooks.tags(cell):
+        cell.metadata.tags.append("hide-input")
+        options.update(PLOT_FOLD)
+
+
+def _list_exercises(app: Sphinx) -> None:
+    """Tell every page the exercises of all, so that its contents can count those that are done."""
+    found = {
+        path.stem: [*notebooks.exercises(notebooks.read(path))] for path in notebooks.chapters()
+    }
+    app.add_js_file(None, body=f"window.bookExercises = {json.dumps(found)};")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
+    app.connect("builder-inited", _list_exercises)
     app.connect("env-get-outdated", _outdated)
     app.connect("env-before-read-docs", _run_chapters)
     app.connect("source-read", _use_static_outputs)

@@ -19,6 +19,11 @@ class Cell:
     label: str = "cell"
     exercise: bool = False
 
+    @property
+    def edited(self) -> bool:
+        """Whether the reader has changed it."""
+        return self.source != self.original
+
 
 @dataclass
 class Names:
@@ -220,8 +225,7 @@ def plan(cells: Sequence[Cell]) -> list[Step]:
     for number, cell in enumerate(earlier):
         if cell.exercise and not last.exercise:
             continue
-        edited = cell.source != cell.original
-        whole = edited and not (cell.exercise and _statements(cell.source))
+        whole = cell.edited and not (cell.exercise and _statements(cell.source))
         for source in [cell.source] if whole else _pieces(cell.source):
             step = scope.step(number, source)
             if whole and not _statements(source):  # broken, and needed by all that needed it

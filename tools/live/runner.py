@@ -107,24 +107,27 @@ def _printing_to(stream: Any) -> Iterator[None]:
 def run(chapter: list[dict[str, Any]]) -> dict[str, Any]:
     """Run the last of these cells, which prints its own output.
 
-    The result is empty, or else holds an `error` and the number of the `cell` that raised it.
+    The result lists the earlier cells whose `edits` were used. After an `error`, it also holds
+    the traceback, and the number of the `cell` that was running.
     """
     cells = [Cell(**cell) for cell in chapter]
     _namespace.clear()
     _namespace.update(__name__="__main__", input=_no_input, display=_show)
     keys: dict[Step, int] = {}
+    steps = plan(cells)
+    edits = sorted({step.cell for step in steps if cells[step.cell].edited})
     with np.printoptions(), np.errstate():  # what one run sets, the next does not inherit
         try:
             with _printing_to(io.StringIO()):
-                for step in plan(cells):
+                for step in steps:
                     running = step.cell
                     _prepare(step, cells[running], keys)
             running = len(cells) - 1
             with _printing_to(_Output(sys.stdout)):
                 _execute(cells[-1].source, cells[-1], show=True)
         except BaseException as error:  # even exit() must leave Python running
-            return {"error": _traceback(error, cells), "cell": running}
-    return {}
+            return {"error": _traceback(error, cells), "cell": running, "edits": edits}
+    return {"edits": edits}
 
 
 def call(target: str, argument: str) -> str:

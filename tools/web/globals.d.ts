@@ -2,4 +2,11 @@
 
 interface Window {
   bookPython: import("./python.js").Python;
+  BookEditor: typeof import("./editor.js").Editor;
+  /** The numbers of each page's exercises. */
+  bookExercises: Record<string, string[]>;
+  /** Downloads by their names, in base 64. */
+  bookFiles: Record<string, string>;
+  /** What the search looks through. */
+  bookSections: { address: string; page: string; title: string; text: string; code: string }[];
 }

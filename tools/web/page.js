@@ -1,5 +1,33 @@
 // The script of every page. It runs before the page's body, so figures can count on bookPython.
 
+import { readChapter } from "./chapter.js";
+import { all } from "./dom.js";
+import { offerDownloads } from "./downloads.js";
+import { highlightOnArrival } from "./highlight.js";
+import { LiveCell } from "./live-cell.js";
+import { showProgress } from "./progress.js";
 import { Python } from "./python.js";
+import { markScrolling } from "./scrolling.js";
 
 window.bookPython = new Python();
+
+/** On a phone the contents are a drawer, which would go on hiding the place that was chosen. */
+function closeDrawersOnChoice() {
+  for (const drawer of document.querySelectorAll("dialog[id$='sidebar-modal']")) {
+    drawer.addEventListener("click", ({ target }) => {
+      if (/** @type {Element} */ (target).closest("a[href]")) {
+        /** @type {HTMLDialogElement} */ (drawer).close();
+      }
+    });
+  }
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  const chapter = readChapter();
+  for (const cell of chapter.filter(({ live }) => live)) new LiveCell(cell, chapter);
+  offerDownloads(chapter);
+  showProgress();
+  markScrolling();
+  closeDrawersOnChoice();
+  all("article.bd-article").forEach(highlightOnArrival);
+});

@@ -1,0 +1,49 @@
+"""Try exercises as the page would, with NumPy alone, to learn which of them it can serve.
+
+`python -m tools.live.trial` reads a chapter's cells as JSON, and writes the numbers of the
+exercises that ran. It is a process of its own, so that no other package is already imported.
+"""
+
+import contextlib
+import io
+import json
+import sys
+from typing import Any
+
+from marslite.exercises import solutions
+from tools.live.runner import run
+
+IN_THE_PAGE = {*sys.stdlib_module_names, "numpy", "marslite", "tools"}
+
+
+class _NumPyAlone:
+    """An import hook that hides every other package."""
+
+    @staticmethod
+    def find_spec(name: str, *_: object) -> None:
+        if name.partition(".")[0] not in IN_THE_PAGE:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def _runs(cells: list[dict[str, Any]]) -> bool:
+    """Say whether the last cell runs. A check turns an error into a verdict of "Not quite"."""
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        result = run(cells)
+    return "error" not in result and "Not quite:" not in printed.getvalue()
+
+
+def served(cells: list[dict[str, Any]]) -> list[str]:
+    """List the exercises that run both blank and solved. A cell's `exercise` is its number."""
+    numbers, solved = [], []
+    for cell in cells:
+        number = cell["exercise"]
+        answer = cell | {"source": solutions.entry(number).code} if number else cell
+        if number and _runs([*solved, cell]) and _runs([*solved, answer]):
+            numbers.append(number)
+        solved.append(answer)
+    return numbers
+
+
+if __name__ == "__main__":
+    sys.meta_path.insert(0, _NumPyAlone)
+    json.dump(served(json.load(sys.stdin)), sys.stdout)

@@ -1,0 +1,49 @@
+// The code cells of this page, as tools/live/cells.py marked them.
+
+import { exerciseKey, load } from "./answers.js";
+import { all } from "./dom.js";
+
+/**
+ * @typedef {object} Cell
+ * @property {HTMLElement} element
+ * @property {HTMLElement} code the highlighted listing
+ * @property {string} original the book's code
+ * @property {string | undefined} exercise its number, such as "4.2"
+ * @property {string} label what messages call it
+ * @property {string} key under which the reader's version is kept
+ * @property {boolean} live whether it can be run here
+ */
+
+/** @param {Element} element */
+function exerciseOf(element) {
+  return element.className.match(/\btag_exercise-(\S+)/)?.[1];
+}
+
+/** List all the notebook's code cells, the folded ones too. @returns {Cell[]} */
+export function readChapter() {
+  const page = location.pathname.replace(/^.*\/|\.html$/g, "");
+  /** @type {string[]} */
+  const earlier = [];
+  return all("article div.cell").map((element, index) => {
+    const [code] = all(".cell_input pre", element);
+    const original = (code.textContent ?? "").trimEnd();
+    const exercise = exerciseOf(element);
+    // An edit belongs to the code that it changed, wherever a new edition moves that code.
+    const repeat = earlier.filter((source) => source === original).length;
+    earlier.push(original);
+    return {
+      element,
+      code,
+      original,
+      exercise,
+      label: exercise ? `Exercise ${exercise}` : `Cell ${index + 1}`,
+      key: exercise ? exerciseKey(exercise) : `${page} ${repeat} ${original}`,
+      live: element.classList.contains("tag_live"),
+    };
+  });
+}
+
+/** The cell's code as the reader has it. @param {Cell} cell */
+export function sourceOf(cell) {
+  return load(cell.key).source ?? cell.original;
+}

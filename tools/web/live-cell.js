@@ -1,0 +1,221 @@
+// One cell that the reader can edit and run.
+
+import { answers, load, save, unsaved } from "./answers.js";
+import { sourceOf } from "./chapter.js";
+import { button, loadScript, make } from "./dom.js";
+import { answersButton } from "./downloads.js";
+import { Output, passed } from "./output.js";
+import { FROM_FILE, SCRIPTS } from "./site.js";
+
+/** @typedef {import("./chapter.js").Cell} Cell */
+
+const KEYS = "Shift+Enter runs it. Esc leaves the editor.";
+const NO_EDITOR = "The editor could not be loaded. Check your connection, then press Edit.";
+const NEW_EDITION = "The book has changed this exercise since you wrote this. Reset shows it anew.";
+const NOT_SAVED =
+  "Your browser's storage is full or switched off, so this code is kept only while this tab " +
+  "is open. ";
+
+/** @param {Cell} cell */
+function linkTo(cell) {
+  return make("a", { href: `#${cell.element.id}` }, cell.label);
+}
+
+export class LiveCell {
+  /** @type {import("./editor.js").Editor | undefined} */
+  #editor;
+  /** The code on show. */
+  #source;
+  /** What Reset threw away. @type {import("./answers.js").Answer | undefined} */
+  #discarded;
+  #running = false;
+
+  #output = new Output();
+  #runButton = button("Run", () => (this.#running ? this.#stop() : this.#run()), "run");
+  #resetButton = button("Reset", () => this.#reset());
+  #status = make("span", { className: "live-status", role: "status" });
+  #warning = make("p", { className: "live-warning", role: "alert" });
+
+  /** @param {Cell} cell @param {Cell[]} chapter */
+  constructor(cell, chapter) {
+    this.cell = cell;
+    this.chapter = chapter;
+    this.#source = cell.original;
+    const edit = button("Edit", () => this.#editFirstGap());
+    const controls = [this.#runButton, edit, this.#resetButton, this.#status];
+    const name = make("span", { className: "live-name" }, cell.label);
+    const bar = make("div", { className: "live-bar", role: "group" }, ...controls, name);
+    bar.ariaLabel = cell.label;
+    cell.element.id = `code-${chapter.indexOf(cell) + 1}`;
+    cell.element.querySelector(".cell_input")?.after(bar, this.#warning, this.#output.element);
+    this.#resetButton.hidden = true;
+
+    if (FROM_FILE) {
+      if (cell.exercise) this.#say(window.bookPython.message);
+      return;
+    }
+    cell.code.addEventListener("click", () => this.#editAtCaret());
+    window.bookPython.addEventListener("change", () => this.#running && this.#showProgress());
+    answers.addEventListener("change", () => this.#follow("Changed in another tab, and here too."));
+    this.#follow(this.#welcomeBack());
+  }
+
+  /** @param {(Node | string)[]} words */
+  #say(...words) {
+    this.#status.replaceChildren(...words);
+  }
+
+  #welcomeBack() {
+    const { original, done } = load(this.cell.key);
+    if (original !== this.cell.original) return NEW_EDITION;
+    return done ? "Your answer, which passed its check." : "Your code, as you left it.";
+  }
+
+  /** Bring the cell into line with what is stored. @param {string} why if its code changes */
+  #follow(why) {
+    const { cell } = this;
+    const source = sourceOf(cell);
+    const edited = source !== cell.original;
+    if (source !== this.#source) {
+      this.#source = cell.code.textContent = source;
+      this.#editor?.replace(source);
+      this.#output.clear();
+      cell.element.classList.toggle("live-ran", edited); // the book's output is of other code
+      this.#say(why);
+      this.#open();
+    }
+    if (edited) this.#discarded = undefined;
+    cell.element.classList.toggle("live-done", !!load(cell.key).done);
+    this.#resetButton.hidden = !edited && !this.#discarded;
+    this.#resetButton.textContent = this.#discarded ? "Undo reset" : "Reset";
+    if (!unsaved.has(cell.key)) this.#warning.replaceChildren();
+    else if (!this.#warning.firstChild) this.#warning.append(NOT_SAVED, answersButton(this.chapter));
+  }
+
+  /** Put an editor in place of the listing. */
+  async #open() {
+    try {
+      await loadScript(new URL("editor.js", SCRIPTS));
+    } catch {
+      return void this.#say(NO_EDITOR);
+    }
+    const { element, code, label } = this.cell;
+    this.#editor ??= new window.BookEditor(code.closest(".cell_input") ?? element, {
+      source: this.#source,
+      label: `${label}. ${KEYS}`,
+      onEdit: (source) => this.#edited(source),
+      onRun: () => this.#run(),
+      onLeave: () => this.#runButton.focus(),
+    });
+    element.classList.add("live-editing");
+    return this.#editor;
+  }
+
+  /** @param {number} from @param {number} to */
+  async #edit(from, to = from) {
+    if (FROM_FILE) return this.#say(window.bookPython.message);
+    const editor = await this.#open();
+    editor?.focus(from, to);
+    if (editor && !this.#running && matchMedia("(hover: hover)").matches) this.#say(KEYS);
+  }
+
+  #editFirstGap() {
+    const gap = this.#source.indexOf("...");
+    return gap < 0 ? this.#edit(0) : this.#edit(gap, gap + "...".length);
+  }
+
+  #editAtCaret() {
+    const selection = getSelection();
+    if (!selection?.anchorNode || !this.cell.code.contains(selection.anchorNode)) {
+      return this.#editFirstGap();
+    }
+    if (!selection.isCollapsed) return; // the reader is selecting text, to copy it
+    const before = new Range();
+    before.setStart(this.cell.code, 0);
+    before.setEnd(selection.anchorNode, selection.anchorOffset);
+    return this.#edit(before.toString().length);
+  }
+
+  /** @param {string} source */
+  #edited(source) {
+    const { key, original, element } = this.cell;
+    this.#source = source;
+    element.classList.add("live-stale");
+    save(key, source === original ? {} : { ...load(key), source, original });
+    // Someone who types will soon run. A failure is reported then.
+    if (window.bookPython.state === "idle") window.bookPython.start().catch(() => {});
+  }
+
+  #reset() {
+    const restored = this.#discarded;
+    this.#discarded = restored ? undefined : load(this.cell.key);
+    save(this.cell.key, restored ?? {});
+    this.cell.element.classList.remove("live-stale");
+    this.#say(restored ? "Your code is back." : "This is the book's code again.");
+  }
+
+  #showProgress() {
+    const { state, message, progress } = window.bookPython;
+    if (state !== "loading") return this.#say("Running…");
+    this.#say(make("progress", { value: progress, ariaHidden: "true" }), message);
+  }
+
+  #stop() {
+    const wasReady = window.bookPython.state === "ready";
+    window.bookPython.stop();
+    if (wasReady) window.bookPython.start().catch(() => {});
+  }
+
+  /** @param {boolean} running */
+  #setRunning(running) {
+    this.#running = running;
+    this.#runButton.textContent = running ? "Stop" : "Run";
+    this.#status.ariaBusy = String(running); // a screen reader need not read out each per cent
+    this.cell.element.classList.toggle("live-running", running);
+  }
+
+  async #run() {
+    if (this.#running) return;
+    if (FROM_FILE) return this.#say(window.bookPython.message);
+    const cells = this.chapter.slice(0, this.chapter.indexOf(this.cell) + 1).map((cell) => {
+      const { original, label, exercise } = cell;
+      return { source: sourceOf(cell), original, label, exercise: !!exercise };
+    });
+    const source = this.#source;
+    this.#setRunning(true);
+    try {
+      const print = (/** @type {string} */ text) => this.#output.print(text);
+      const called = window.bookPython.call("tools.live.runner:run", cells, print);
+      this.#output.clear();
+      this.#showProgress();
+      this.#report(await called, source);
+    } catch (error) {
+      this.#say(/** @type {Error} */ (error).message);
+    } finally {
+      this.#setRunning(false);
+    }
+  }
+
+  /**
+   * @param {{error?: string, cell?: number, edits: number[]}} result from runner.py
+   * @param {string} source the code that ran
+   */
+  #report({ error = "", cell: failed, edits }, source) {
+    const { element, key, exercise } = this.cell;
+    this.#output.finish(error);
+    element.classList.add("live-ran");
+    element.classList.toggle("live-stale", source !== this.#source);
+    const culprit = failed === undefined ? this.cell : this.chapter[failed];
+    if (culprit !== this.cell) {
+      const advice = ", which has an error. Mend it or reset it, then run this again.";
+      return this.#say("This did not run. It needs ", linkTo(culprit), advice);
+    }
+    const links = edits.flatMap((number) => [", ", linkTo(this.chapter[number])]).slice(1);
+    const used = links.length ? [" It used your code in ", ...links, "."] : [];
+    const outcome = this.#output.printed ? "Ran." : "Ran, and printed nothing.";
+    this.#say(error ? "It ended with an error." : outcome, ...used);
+    if (exercise && source === this.#source) {
+      save(key, { ...load(key), done: !error && passed(this.#output.printed) });
+    }
+  }
+}
