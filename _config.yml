@@ -27,6 +27,7 @@ sphinx:
       - sphinx.ext.napoleon
       - sphinx-mathjax-offline
       - sphinx_book_theme
+      - sphinx_comments  # idle, but Jupyter Book passes it a setting
       - sphinx_copybutton
       - sphinx_external_toc
       - tools.downloads

@@ -33,7 +33,10 @@ def _article(site: Path, path: Path) -> Tag:
     for element in article.select(", ".join(LEFT_OUT)):
         element.extract()
     for fold in article.select("details"):
-        fold.name, fold["class"] = "div", "code" if "hide" in fold.get_attribute_list("class") else "fold"
+        fold.name, fold["class"] = (
+            "div",
+            "code" if "hide" in fold.get_attribute_list("class") else "fold",
+        )
     for image in article.select("img:not([src^='data:'])"):
         image["src"] = urljoin(address, str(image["src"]))
     for element in article.select("[id]"):

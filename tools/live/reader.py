@@ -1,0 +1,49 @@
+"""Use a cell in the page as a reader does, for the tests and the benchmark."""
+
+from playwright.sync_api import Locator, Page, expect
+
+# In milliseconds. A busy machine is slow to start Python, and some cells are simulations.
+PATIENCE = 180_000
+
+
+class PageCell:
+    """A code cell of the built site."""
+
+    def __init__(self, element: Locator) -> None:
+        self.element = element
+        self.status = element.get_by_role("status")
+        self.editor = element.get_by_role("textbox")
+        self.printed = element.locator(".printed")
+        self.error = element.locator(".error")
+
+    @classmethod
+    def of_exercise(cls, page: Page, number: str) -> "PageCell":
+        """Find an exercise's cell by its number."""
+        return cls(page.locator(f"div.cell[class~='tag_exercise-{number}']"))
+
+    def button(self, name: str) -> Locator:
+        """Find one of the buttons under the code."""
+        return self.element.get_by_role("button", name=name, exact=True)
+
+    def write(self, code: str) -> None:
+        """Replace the code."""
+        self.button("Edit").click()
+        expect(self.editor).to_be_focused(timeout=PATIENCE)
+        self.editor.press("ControlOrMeta+a")
+        self.element.page.keyboard.insert_text(code)
+
+    def wait(self) -> str:
+        """Wait until the cell has run, and return what it printed, and then its error."""
+        page, element = self.element.page, self.element.element_handle()
+        ended = "cell => !cell.classList.contains('live-running')"
+        page.wait_for_function(ended, arg=element, timeout=PATIENCE)
+        return f"{self.printed.text_content()}{self.error.text_content()}"
+
+    def run(self, code: str | None = None) -> str:
+        """Run the cell as it is, or with this code, and return what it shows."""
+        if code is None:
+            self.button("Run").click()
+        else:
+            self.write(code)
+            self.editor.press("Shift+Enter")
+        return self.wait()
