@@ -23,11 +23,11 @@ LAYERS = {
     "_model": 2,
     "model": 3,
     "export": 4,
-    "plots": 6,
-    "widgets": 7,
-    "exercises": 8,
-    "storage": 9,  # `load` imports the class that a file names, so it stands above them all
-    "": 10,
+    "storage": 6,  # `load` imports the class that a file names, so it stands above them all
+    "": 7,
+    "plots": 8,
+    "widgets": 9,
+    "exercises": 10,
 }
 FILES = {
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
