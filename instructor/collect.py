@@ -1,129 +1,154 @@
-"""Bring a folder of files from a course website into nbgrader's layout, losing none."""
+"""Take in the files from a course website, losing none."""
 
-import hashlib
-import json
-import re
-import shutil
-import unicodedata
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePath, PurePosixPath
+from typing import NamedTuple
 
-import nbformat
+from instructor.entries import Assignment
+from instructor.gradebook import write_submitted
+from instructor.identity import enrol, merge
+from instructor.records import File
+from instructor.senders import BLACKBOARD, Sender, blackboard_usernames, from_website, identify
+from instructor.storage import CourseError, fingerprint, save
 
-from instructor.course import CourseError, notebook_in, released
-from instructor.restore import Unusable, has_other_seed, read_cells, restore
-from tools.notebooks import Notebook, read
-
-# How course websites name a download. `number` tells namesakes apart; `attempt` grows with time.
-WEBSITES = [
-    re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*"),  # Moodle
-    re.compile(r".+?_(?P<name>[^_]+)_attempt_(?P<attempt>\d{4}(-\d\d){5}).*"),  # Blackboard
-    re.compile(r"(?P<name>.+?)_((LATE|late)_)?(?P<number>\d+)_(?P<attempt>\d{3,})_.*"),  # Canvas
-]
 LITTER = {".DS_Store", "__MACOSX", "Thumbs.db", ".ipynb_checkpoints"}  # nobody handed these in
-MAX_ID = 40  # characters taken from a name, which keeps paths within Windows's limit
+MAX_UNPACKED = 200 * 2**20  # bytes of notebooks in one student's zip, far above any honest one
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)  # the last is a password
 
 
-@dataclass
-class Student:
-    """What one student has handed in for one assignment."""
+class Download(NamedTuple):
+    """One file among the downloads."""
 
-    name: str
-    files: list[dict[str, str]] = field(default_factory=list)  # in the order of arrival
-    graded_file: str = ""
-    version: str = ""  # the fingerprint of the graded file, or empty if no file can be graded
-    notes: list[str] = field(default_factory=list)
-
-
-def identify(path: Path) -> tuple[str, str, int]:
-    """Return the student's id and name, and the attempt, from a path within the downloads."""
-    label = unicodedata.normalize("NFC", path.parts[0] if path.parent.name else path.stem)
-    matches = (pattern.fullmatch(label) for pattern in WEBSITES)
-    found = next((match.groupdict() for match in matches if match), {"name": label})
-    name = found["name"]
-    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-    slug = "-".join(re.findall(r"[a-z0-9]+", letters))[:MAX_ID] or "student"
-    if "number" in found:
-        slug += f"-{found['number']}"
-    elif slug != name:  # or José and Jose would become one student
-        slug += f"-{_fingerprint(name.encode())}"
-    return slug, name, int(found.get("attempt", "0").replace("-", ""))
-
-
-def load_students(course: Path, assignment: str) -> dict[str, Student]:
-    """Read the record of everything collected so far."""
-    path = course / "collected" / assignment / "students.json"
-    saved = json.loads(path.read_bytes()) if path.exists() else {}
-    return {student_id: Student(**record) for student_id, record in saved.items()}
+    path: PurePath
+    content: bytes
+    modified: float = 0
 
 
 def collect(course: Path, assignment: str, downloads: Path) -> None:
-    """Keep a copy of every file, and give nbgrader each student's latest usable one."""
-    template = read(released(course, assignment))
-    students, store = load_students(course, assignment), course / "collected" / assignment
-    for path in _files(downloads, course):
-        student_id, name, attempt = identify(path.relative_to(downloads))
-        student = students.setdefault(student_id, Student(name))
-        version = _fingerprint(path.read_bytes())
-        if not any(f["version"] == version and int(f["attempt"]) >= attempt for f in student.files):
-            (store / student_id).mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, store / student_id / version)
-            student.files.append({"name": path.name, "version": version, "attempt": str(attempt)})
-    for student_id, student in sorted(students.items()):
-        before = student.version
-        notebook = _choose(student, store / student_id, template)
-        if student.version != before:
-            target = notebook_in(course / "submitted" / student_id, assignment)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            nbformat.write(notebook, target)
-            shutil.rmtree(course / "autograded" / student_id / assignment, ignore_errors=True)
-        print(f"{student_id}: {'ready' if student.version else 'CANNOT BE GRADED'}")
-        print("".join(f"    {note}\n" for note in student.notes), end="")
-    records = {student_id: asdict(student) for student_id, student in students.items()}
-    (store / "students.json").write_text(json.dumps(records, indent=1))
+    """Keep a copy of every downloaded file, and say whose work can be graded."""
+    work = Assignment(course, assignment)
+    found = _downloads(downloads, work)
+    usernames = usernames_in(work, found)
+    senders = [identify(download.path, assignment, usernames) for download in found]
+    take_in(work, list(zip(senders, found, strict=True)))
+    work.save()
+    entries = work.entries().values()
+    write_submitted(work, entries)
+    for entry in entries:
+        if entry.files:
+            print(f"{entry.student}: {'ready' if entry.work else 'CANNOT BE GRADED'}")
+            print("".join(f"    {note}\n" for note in entry.doubts + entry.notes), end="")
+    if missing := [entry.student for entry in entries if not entry.files]:
+        print(f"Nothing from: {', '.join(missing)}")
 
 
-def _files(downloads: Path, course: Path) -> list[Path]:
-    """List the files that students handed in, oldest first."""
-    if not downloads.is_dir():
-        raise CourseError(f"{downloads} is not a folder. If it is a zip file, unpack it first.")
-    if course.is_relative_to(downloads):
+def usernames_in(work: Assignment, found: list[Download]) -> dict[str, str]:
+    """Find the usernames in Blackboard's file names, with the help of those collected before."""
+    earlier = {f.name: work.copy_of(f).read_bytes() if f.aside else b"" for f in work.record.files}
+    known = [key.removeprefix("name:") for key in work.people.keys]
+    usernames = blackboard_usernames(earlier | {d.path.parts[0]: d.content for d in found}, known)
+    for file in work.record.files:
+        if named := BLACKBOARD.fullmatch(file.name):
+            usernames[named["label"]] = file.key.removeprefix("name:")
+    return usernames
+
+
+def take_in(work: Assignment, batch: list[tuple[Sender, Download]], folder: str = "") -> list[File]:
+    """Copy and record each file that is new, and return all the files of the batch."""
+    before, number, files = list(work.record.files), work.record.batch + 1, []
+    students = enrol(work.people, [sender for sender, _ in batch])
+    for student, (sender, download) in zip(students, batch, strict=True):
+        about = (number, sender.site, sender.attempt, download.modified, sender.late)
+        for name, content, is_opened in _contents(download):
+            if not sender.site and any(map(from_website, PurePosixPath(name).parts[1:2])):
+                raise CourseError(f"{download.path} holds a whole download. Collect it by itself.")
+            version, aside = fingerprint(content), sender.aside or is_opened
+            files.append(
+                file := File(sender.keys[0], folder or student, name, version, *about, aside)
+            )
+            if not _is_known(work, file, before):
+                save(work.copy_of(file), content)
+                work.record.files.append(file)
+    return files
+
+
+def _is_known(work: Assignment, file: File, before: list[File]) -> bool:
+    """Tell a file that was downloaded again from one that was handed in again.
+
+    A second download may also bring news: Canvas's name for an anonymous student, or an extension.
+    """
+    owner = work.people.keys
+    for old in before:
+        is_same = (old.site, old.attempt, old.version) == (file.site, file.attempt, file.version)
+        if is_same and file.attempt and old.key.startswith("anonymous:"):
+            merge(work.people, owner[old.key], owner[file.key])
+        if is_same and owner[old.key] == owner[file.key]:
+            old.late = file.late
+            later = (f for f in before if f.batch > old.batch and f.site == old.site)
+            is_replaced = any(owner[f.key] == owner[old.key] and not f.aside for f in later)
+            if file.attempt or file.aside or old.modified == file.modified or not is_replaced:
+                return True
+    return False
+
+
+def _contents(download: Download) -> Iterator[tuple[str, bytes, bool]]:
+    """Yield a file, with the notebooks inside it if it is a zip, and whether each was opened."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(download.content)) as archive:
+            members = [m for m in _members(archive) if m.filename.lower().endswith(".ipynb")]
+            fits = sum(member.file_size for member in members) <= MAX_UNPACKED
+            inside = {m.filename: archive.read(m) for m in members if fits}
+    except ZIP_FAULTS:
+        inside = {}
+    yield download.path.name, download.content, bool(inside)
+    for name, content in inside.items():
+        yield f"{download.path.name}/{name}", content, False
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    files = (member for member in archive.infolist() if not member.is_dir())
+    return [member for member in files if not _is_litter(PurePosixPath(member.filename))]
+
+
+def _is_litter(path: PurePath) -> bool:
+    return bool(LITTER & set(path.parts)) or path.name.startswith("._")
+
+
+def _downloads(downloads: Path, work: Assignment) -> list[Download]:
+    """Read the files in a folder, or in the zip file that the website gave."""
+    if work.course.is_relative_to(downloads):
         raise CourseError(f"{downloads} holds the course. Give the downloads their own folder.")
-    files = [p for p in downloads.rglob("*") if p.is_file() and not LITTER & set(p.parts)]
-    if not files:
-        raise CourseError(f"There are no files in {downloads}.")
-    for path in files:
-        top, *inner = path.relative_to(downloads).parts
-        if not _from_website(top) and any(map(_from_website, inner)):
-            raise CourseError(f"{downloads / top} holds a whole download. Collect it by itself.")
-    tops = {downloads / path.relative_to(downloads).parts[0] for path in files}
-    if len(tops) == 1 and len(files) > 1 and not _from_website((only := tops.pop()).name):
-        raise CourseError(f"All the files would count as one student's. Collect {only} instead.")
-    return sorted(files, key=lambda path: (path.stat().st_mtime, path))
-
-
-def _from_website(name: str) -> bool:
-    return any(pattern.fullmatch(name) for pattern in WEBSITES)
-
-
-def _choose(student: Student, folder: Path, template: Notebook) -> Notebook:
-    """Return the student's latest usable notebook, or None, and note what became of the rest."""
-    chosen, student.notes = None, []
-    for file in reversed(sorted(student.files, key=lambda file: int(file["attempt"]))):
+    if downloads.is_dir():
+        paths = {p.relative_to(downloads): p for p in sorted(downloads.rglob("*")) if p.is_file()}
+        found = [Download(name, p.read_bytes(), p.stat().st_mtime) for name, p in paths.items()]
+    else:
         try:
-            cells = read_cells(folder / file["version"], template)
-        except Unusable as reason:
-            student.notes.append(f"The file {file['name']!r} {reason}.")
-            continue
-        if chosen:
-            student.notes.append(f"The earlier file {file['name']!r} was kept but not graded.")
-            continue
-        chosen = restore(cells, template)
-        student.graded_file, student.version = file["name"], file["version"]
-        if has_other_seed(cells, template):
-            student.notes.append("Written with another seed, and graded with the course's.")
-    return chosen
+            with zipfile.ZipFile(downloads) as archive:
+                members, modified = _members(archive), downloads.stat().st_mtime
+                found = [Download(PurePath(m.filename), archive.read(m), modified) for m in members]
+        except ZIP_FAULTS:
+            advice = "To take in one student's file, use `choose`."
+            raise CourseError(
+                f"{downloads} is not a folder or a sound zip file. {advice}"
+            ) from None
+    found = [download for download in found if not _is_litter(download.path)]
+    _check_layout(downloads, [download.path for download in found], work)
+    return found
 
 
-def _fingerprint(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:8]
+def _check_layout(downloads: Path, paths: list[PurePath], work: Assignment) -> None:
+    """Refuse a folder in which a whole class would pass for one student."""
+    if not paths:
+        raise CourseError(f"There are no files in {downloads}.")
+    for top, *inner in (path.parts for path in paths):
+        if not from_website(top) and any(map(from_website, inner)):
+            raise CourseError(f"{downloads / top} holds a whole download. Collect it by itself.")
+    only, *others = {path.parts[0] for path in paths}
+    is_student = from_website(only) or f"name:{only}" in work.people.keys
+    if not others and len(paths) > 1 and not is_student:
+        raise CourseError(
+            f"All the files would count as one student's. Collect {downloads / only} instead."
+        )

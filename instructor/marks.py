@@ -1,64 +1,129 @@
-"""The sheet in which the instructor marks written answers, and its way into nbgrader's records."""
+"""Gather the marks that people give, in the sheet or in nbgrader, and lose none.
 
-import math
-from pathlib import Path
-from typing import Any
+The record holds each mark as both places last showed it, so whichever now differs has been edited.
+A mark belongs to one version of a student's work, and a resubmission is marked afresh.
+"""
 
-import pandas as pd
+from nbgrader.utils import is_grade, is_solution
 
-from instructor.course import CourseError
+from instructor.entries import Assignment, Entry
+from instructor.gradebook import Entered, Marks
+from instructor.records import Mark
+from instructor.restore import name_of
+from instructor.storage import CourseError
+from instructor.tables import as_dicts, number, plain, read_table, show
 
-COLUMNS = ["student", "version", "question", "out_of", "points", "comment"]
-ENCODING = "utf-8-sig"  # the form of UTF-8 that Excel reads and writes
+Place = tuple[str, str, str]  # a student, a version of their work, and a cell
+Sheet = dict[Place, dict[str, str]]
 
-
-def exchange_marks(sheet: Path, submissions: dict[tuple[str, str], Any]) -> None:
-    """Copy the sheet's marks to nbgrader's submissions, and add a row for each answer it lacks.
-
-    A row belongs to one version of a student's work, so a resubmission is marked afresh.
-    """
-    rows = _read(sheet)
-    known = len(rows)
-    for (student, version), submission in submissions.items():
-        (notebook,) = submission.notebooks
-        comments = {comment.name: comment for comment in notebook.comments}
-        for grade in sorted(notebook.grades, key=lambda grade: grade.name):
-            if grade.name not in comments:
-                continue  # a test, which has no written answer
-            key = (student, f"v{version}", grade.name)  # "v" keeps 12e45678 from becoming a number
-            if key not in rows and grade.auto_score is None:
-                rows[key] = [f"{grade.max_score:g}", "", ""]
-            _, points, comment = rows.get(key, ["", "", ""])
-            grade.manual_score = _points(points, grade.max_score, f"{sheet.name}, {key}")
-            grade.needs_manual_grade = grade.manual_score is None and grade.auto_score is None
-            comments[grade.name].manual_comment = comment or None
-    if len(rows) > known:
-        table = pd.DataFrame([[*key, *row] for key, row in rows.items()], columns=COLUMNS)
-        table.to_csv(sheet, index=False, encoding=ENCODING)
+SHEET = "written-marks.csv"
+COLUMNS = ["student", "version", "question", "out_of", "points", "comment", "note", "answer"]
+NEEDED = ["student", "question", "points"]
+WITHDRAW = "?"  # an empty cell cannot mean this, or one marker's copy would erase another's marks
 
 
-def _read(sheet: Path) -> dict[tuple[str, str, str], list[str]]:
-    if not sheet.exists():
-        return {}
-    try:
-        table = pd.read_csv(
-            sheet, sep=None, engine="python", dtype=str, keep_default_na=False, encoding=ENCODING
-        )[COLUMNS].fillna("")
-    except (ValueError, KeyError) as error:
-        wanted = ", ".join(COLUMNS)
-        raise CourseError(f"Save {sheet} as CSV UTF-8, with columns {wanted}. ({error})") from None
-    if table.duplicated(COLUMNS[:3]).any():
-        raise CourseError(f"{sheet} has two rows for one answer. Delete one of them.")
-    return {(row[0], row[1], row[2]): row[3:] for row in table.to_numpy().tolist()}
+def points_available(work: Assignment) -> dict[str, float]:
+    """Return the points of each task, in the notebook's order."""
+    tasks = filter(is_grade, work.template.cells)
+    return {name_of(cell): float(cell.metadata.nbgrader.points) for cell in tasks}
 
 
-def _points(text: str, out_of: float, where: str) -> float | None:
-    if not text.strip():
-        return None
-    try:
-        points = float(text.replace(",", "."))
-    except ValueError:
-        points = math.nan
-    if not 0 <= points <= out_of:
-        raise CourseError(f"{where}: points must be a number from 0 to {out_of:g}, not {text!r}.")
-    return points
+def find_cell(work: Assignment, typed: str) -> str:
+    """Return the name of the task or answer that is meant by its name or its number."""
+    tasks = list(points_available(work))
+    answers = [name_of(cell) for cell in work.template.cells if is_solution(cell)]
+    for name in tasks + answers:
+        if typed.lower() == name.lower() or typed == name.rpartition("-")[2]:
+            return name
+    raise CourseError(f"There is no task {typed!r}. Choose from {', '.join(tasks)}.")
+
+
+def read_sheet(work: Assignment, entries: dict[str, Entry]) -> Sheet:
+    """Read the marks sheet, and refuse any row that cannot be placed or counted."""
+    path, sheet = work.results / SHEET, Sheet()
+    if not path.exists():
+        return sheet
+    table = read_table(path, lambda headings: set(NEEDED) <= set(headings), ", ".join(NEEDED))
+    out_of = points_available(work)
+    for row in as_dicts(table):
+        try:
+            place = (*_whose(entries, row), find_cell(work, row["question"]))
+            most = out_of.get(place[2], 0)
+            if row["points"] not in ("", WITHDRAW) and not 0 <= number(row["points"]) <= most:
+                raise CourseError(f"Points must be from 0 to {most:g}, not {row['points']!r}.")
+            twin = sheet.get(place, row)
+            if any(
+                twin.get(h) and row[h] not in ("", twin[h]) for h in {"points", "comment"} & {*row}
+            ):
+                raise CourseError("Another row marks the same answer. Delete one of them.")
+        except CourseError as error:
+            where = f"{path}, in the row for {row['student']!r} and {row['question']!r}"
+            raise CourseError(f"{where}: {error}") from None
+        sheet[place] = {heading: cell or twin[heading] for heading, cell in row.items()}
+    return sheet
+
+
+def _whose(entries: dict[str, Entry], row: dict[str, str]) -> tuple[str, str]:
+    """Return a row's student and version. The id may be an old one, or have lost leading zeros."""
+    typed, version = row["student"].lower(), row.get("version", "").lower().removeprefix("v")
+    found = [
+        entry
+        for entry in entries.values()
+        for file in entry.files
+        if file.version == (version or entry.version)
+        and typed in (entry.student, file.folder, entry.student.lstrip("0"))
+    ]
+    if not found:
+        raise CourseError("No file was collected with this student and version.")
+    entry = next((entry for entry in found if entry.student == typed), found[0])
+    return entry.student, version or entry.version
+
+
+def gather(
+    work: Assignment, entries: dict[str, Entry], sheet: Sheet, held: Marks
+) -> dict[Place, Mark]:
+    """Bring the record up to date with the sheet and with nbgrader, and return its marks."""
+    owner, entered = work.people.keys, dict[Place, Entered]()
+    marks = {(owner[mark.key], mark.version, mark.cell): mark for mark in work.record.marks}
+    for student, cells in held.items():
+        entry = entries.get(student)  # unknown to the record if nbgrader itself graded it
+        current = (entry.file.key, entry.version) if entry and entry.file else None
+        if whose := work.record.in_gradebook.get(student, current):
+            entered |= {(owner[whose[0]], whose[1], cell): cells[cell] for cell in cells}
+    has_comment_box = {name_of(cell) for cell in work.template.cells if is_solution(cell)}
+    for place in sorted({*sheet, *entered}):
+        student, version, cell = place
+        key = next(file.key for file in entries[student].files if file.version == version)
+        mark = marks.setdefault(place, Mark(key, version, cell))
+        unchanged = Entered(mark.points, mark.comment, mark.extra)
+        theirs = entered.get(place, unchanged)
+        if cell not in has_comment_box:
+            theirs = theirs._replace(comment=mark.comment)
+        _update(mark, sheet.get(place, {}), theirs)
+    marks = {place: mark for place, mark in marks.items() if mark != Mark(mark.key, *place[1:])}
+    work.record.marks = [marks[place] for place in sorted(marks)]
+    return marks
+
+
+def _update(mark: Mark, row: dict[str, str], entered: Entered) -> None:
+    typed = row.get("points", "")
+    in_sheet = None if typed == WITHDRAW else number(typed) if typed else mark.points
+    edits = {in_sheet, entered.points} - {mark.points}
+    if len(edits) == 2:
+        mark.points = None
+        mark.doubt = (
+            f"The sheet said {typed} and nbgrader said {show(entered.points) or 'nothing'}. "
+            "Enter the right mark."
+        )
+    elif edits:
+        mark.points, mark.doubt = edits.pop(), ""
+    comments = dict.fromkeys([row.get("comment") or mark.comment, entered.comment])
+    if edited := [comment for comment in comments if comment != mark.comment]:
+        mark.comment = "\n\n".join(comment for comment in edited if comment != WITHDRAW).strip()
+    mark.extra = entered.extra
+
+
+def own_columns(sheet: Sheet) -> list[str]:
+    """List any columns that the markers have added for themselves."""
+    headings = next(iter(sheet.values()), {})
+    return [heading for heading in headings if heading not in ["", *map(plain, COLUMNS)]]

@@ -9,18 +9,12 @@ c.Execute.timeout = 30
 
 c.CourseDirectory.course_id = "mars"
 c.ClearSolutions.text_stub = "*Replace this line with your answer.*"
-c.Autograde.autograde_preprocessors = [
-    "nbgrader.preprocessors.Execute",
-    "instructor.preprocessors.KeepOnlyErrors",
-    "nbgrader.preprocessors.LimitOutput",
-    "nbgrader.preprocessors.SaveAutoGrades",
-    "nbgrader.preprocessors.CheckCellMetadata",
-]
+# `grade` writes the feedback pages. If you make nbgrader's own as well, they must show no output,
+# because a student's code can print the hidden tests.
 c.GenerateFeedback.preprocessors = [
     "nbgrader.preprocessors.GetGrades",
     "nbgrader.preprocessors.ClearHiddenTests",
     "nbgrader.preprocessors.ClearMarkScheme",
-    "instructor.preprocessors.MakeSafeToShow",
+    "nbgrader.preprocessors.ClearOutput",
     "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-    "instructor.preprocessors.AddPageStyle",
 ]

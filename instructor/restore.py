@@ -1,76 +1,170 @@
 """Put a student's work into a clean copy of the notebook that was handed out.
 
 nbgrader restores the text of a locked cell, but a test that has been deleted, moved or tagged to
-be skipped gets past it. In a clean copy there is no such test.
+be skipped gets past it. In a clean copy there is no such test. Whatever the student typed, and
+wherever they typed it, is in the copy too.
 """
 
 import copy
 import json
-from pathlib import Path
+from dataclasses import dataclass, field
+from typing import Any
 
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat import NotebookNode, from_dict
+from nbgrader.utils import compute_checksum, is_grade, is_solution
 
 from instructor.course import SEED_LINE
+from instructor.outputs import Output, harmless
 from tools.notebooks import Notebook
 
-Cell = tuple[str, str, str]  # the name that we gave it (if any), its type and its text
+NO_CODE = "# No answer was given in this cell."  # the stub would overwrite an answer above it
+NOT_YET_RUN: dict[str, Any] = {"outputs": [], "execution_count": None}
 
 
 class Unusable(Exception):
     """A file that cannot be graded. The message says why."""
 
 
-def read_cells(path: Path, template: Notebook) -> list[Cell]:
-    """Read the cells of a submission, whatever the file is called."""
-    try:
-        cells = [
-            (
-                str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id", cell.get("id"))),
-                str(cell["cell_type"]),
-                "".join(cell["source"]).encode(errors="replace").decode(),
-            )
-            for cell in json.loads(path.read_bytes())["cells"]
-        ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise Unusable("is damaged or is not a notebook") from None
-    if not {name for name, _, _ in cells} & set(map(_name, template.cells)):
-        raise Unusable("is not a copy of this assignment's notebook")
-    return cells
+@dataclass(frozen=True)
+class Cell:
+    """A cell as it was handed in."""
+
+    name: str  # the name that we gave it, if it still has one
+    kind: str
+    text: str
+    checksum: str  # of its text when it was handed out
+    outputs: list[Output]
 
 
-def has_other_seed(cells: list[Cell], template: Notebook) -> bool:
-    """Tell whether the student worked with data other than the course's."""
-    ours = SEED_LINE.findall("\n".join(cell.source for cell in template.cells))
-    return bool(set(SEED_LINE.findall("\n".join(text for _, _, text in cells))) - set(ours))
+@dataclass
+class Work:
+    """A clean notebook with a student's work in it."""
+
+    notebook: Notebook
+    answers: dict[str, str] = field(default_factory=dict)  # by cell, the added cells included
+    outputs: dict[str, list[Output]] = field(default_factory=dict)  # as the student saved them
+    other_seed: bool = False
 
 
-def restore(cells: list[Cell], template: Notebook) -> Notebook:
-    """Return the template with the student's answers, and any cells they added, in their places."""
-    notebook = copy.deepcopy(template)
-    ours = {_name(cell): cell for cell in notebook.cells}
-    added: dict[str, list[Notebook]] = {name: [] for name in ours}
-    place, seen = next(iter(ours)), set()
-    for name, kind, text in cells:
-        if name in ours and name not in seen:
-            place = name
-            seen.add(name)
-            if _is_answer(ours[name]):
-                ours[name].source = text
-        elif name in ours and text == ours[name].source:
-            continue  # an unchanged copy of a cell
-        elif kind == "code":
-            added[place].append(new_code_cell(text))
-        elif _is_answer(ours[place]) and ours[place].cell_type == "markdown":
-            ours[place].source += "\n\n" + text  # or nbgrader would score the answer as blank
-        else:
-            added[place].append(new_markdown_cell(text))
-    notebook.cells = [cell for name in ours for cell in (ours[name], *added[name])]
-    return notebook
-
-
-def _name(cell: Notebook) -> str:
+def name_of(cell: Notebook) -> str:
+    """Return the name by which nbgrader knows a cell, or else its id."""
     return str(cell.metadata.get("nbgrader", {}).get("grade_id", cell.id))
 
 
-def _is_answer(cell: Notebook) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
+def is_written(cell: Notebook) -> bool:
+    """Tell whether a cell is an answer that a person has to mark."""
+    return bool(is_solution(cell) and is_grade(cell))
+
+
+def is_added(cell: Notebook) -> bool:
+    """Tell whether a cell of a restored notebook is the student's own."""
+    return bool(cell.id.startswith("added-"))
+
+
+def restore(content: bytes, template: Notebook) -> Work:
+    """Return the template with the student's answers, and all else they typed, in their places."""
+    cells, ours = _read(content), {name_of(cell): cell for cell in template.cells}
+    names = [_recognise(cell, ours) for cell in cells]
+    if len(set(names) - {""}) < 2 and not any(cell.name in ours for cell in cells):
+        raise Unusable("is not a copy of this assignment's notebook")
+    work = Work(NotebookNode(template), other_seed=_has_other_seed(cells, template))
+    added: dict[str, list[Cell]] = {name: [] for name in ours}
+    place, goes_to = next(iter(ours)), _answer_places(template)
+    stubs = {cell.source for cell in template.cells if is_solution(cell)}
+    for name, cell in zip(names, cells, strict=True):
+        place = name or place
+        text = "" if cell.text in stubs else _typed(cell, ours.get(name))
+        if name and name not in work.answers and (is_solution(ours[name]) or not text):
+            work.outputs[name] = cell.outputs
+        is_answer = name and is_solution(ours[name]) and name not in work.answers
+        if not text.strip():
+            continue
+        if is_answer:
+            work.answers[name] = text
+        elif place in goes_to and cell.kind != "code":
+            answer = goes_to[place]
+            work.answers[answer] = f"{work.answers.get(answer, '')}\n\n{text}".strip()
+            work.outputs[answer] = work.outputs.get(answer, []) + cell.outputs
+        else:
+            is_undone = name and cell.kind == "code" and not is_solution(ours[name])
+            added[place].append(Cell("", "raw" if is_undone else cell.kind, text, "", cell.outputs))
+    work.notebook.cells = _assemble(work, ours, added)
+    return work
+
+
+def _read(content: bytes) -> list[Cell]:
+    try:
+        return [_read_cell(cell) for cell in json.loads(content)["cells"]]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        raise Unusable("is damaged or is not a notebook") from None
+
+
+def _read_cell(cell: dict[str, Any]) -> Cell:
+    about = cell.get("metadata", {}).get("nbgrader", {})
+    kind = cell["cell_type"] if cell["cell_type"] in ("code", "raw") else "markdown"
+    text = "".join(cell["source"]).encode(errors="replace").decode().replace("\r\n", "\n")
+    pasted = [{"data": picture} for picture in cell.get("attachments", {}).values()]
+    outputs = harmless(cell.get("outputs", []) + pasted)
+    name = str(about.get("grade_id", cell.get("id")))
+    return Cell(name, kind, text, str(about.get("checksum")), outputs)
+
+
+def _recognise(cell: Cell, ours: dict[str, Notebook]) -> str:
+    """Return our name for a cell, or "". Some editors drop the names, so try the text as well."""
+    if cell.name in ours:
+        return cell.name
+    given = (name for name, known in ours.items() if not is_solution(known) and known.source)
+    return next((name for name in given if cell.text.startswith(ours[name].source)), "")
+
+
+def _typed(cell: Cell, ours: Notebook | None) -> str:
+    """Return the part of a cell that the student typed."""
+    if ours is None:
+        return cell.text
+    if cell.text.split() == ours.source.split() or _is_untouched(cell, ours):
+        return ""
+    if is_solution(ours) and ours.cell_type == "code":
+        return cell.text
+    if ours.source in cell.text:
+        return cell.text.replace(ours.source, "", 1).strip("\n")
+    given = set(ours.source.splitlines()) - {""}
+    return "\n".join(line for line in cell.text.splitlines() if line not in given).strip("\n")
+
+
+def _is_untouched(cell: Cell, ours: Notebook) -> bool:
+    """Tell whether a cell is as it was handed out, which may be before the source was edited."""
+    if "nbgrader" not in ours.metadata:
+        return False
+    return bool(compute_checksum(NotebookNode(ours, source=cell.text)) == cell.checksum)
+
+
+def _answer_places(template: Notebook) -> dict[str, str]:
+    """Map each written answer, and the question above it, to that answer."""
+    places: dict[str, str] = {}
+    for question, answer in zip(template.cells, template.cells[1:], strict=False):
+        if is_written(answer) and answer.cell_type == "markdown":
+            places |= dict.fromkeys([name_of(question), name_of(answer)], name_of(answer))
+    return places
+
+
+def _assemble(
+    work: Work, ours: dict[str, Notebook], added: dict[str, list[Cell]]
+) -> list[Notebook]:
+    cells = []
+    for name, given in ours.items():
+        cells.append(cell := copy.deepcopy(given))
+        if is_solution(cell):
+            cell.source = work.answers.get(
+                name, NO_CODE if cell.cell_type == "code" else cell.source
+            )
+        for extra in added[name]:
+            label = f"added-{len(cells)}"
+            fields = {"id": label, "cell_type": extra.kind, "source": extra.text, "metadata": {}}
+            cells.append(from_dict(fields | (NOT_YET_RUN if extra.kind == "code" else {})))
+            work.answers[label], work.outputs[label] = extra.text, extra.outputs
+    return cells
+
+
+def _has_other_seed(cells: list[Cell], template: Notebook) -> bool:
+    ours = SEED_LINE.findall("\n".join(cell.source for cell in template.cells))
+    return bool(set(SEED_LINE.findall("\n".join(cell.text for cell in cells))) - set(ours))

@@ -1,206 +1,179 @@
-"""The commands printed in "For instructors", run on a mock class."""
+"""A class of 120 goes from each website and back, by the commands in "For instructors"."""
 
-import copy
 import re
 import shlex
 import subprocess
-import sys
-from types import SimpleNamespace
 
-import nbformat
-import pandas as pd
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from tools.notebooks import ROOT, read
+from instructor.__main__ import main
+from tests.instructor import cases
+from tests.instructor.classroom import FIFTH, FIRST, PAGE, read_csv, save, zipped
+from tests.instructor.websites import Blackboard, Canvas, Moodle, Student
 
-pytestmark = pytest.mark.grading
+pytestmark = [pytest.mark.grading, pytest.mark.mock_class]
 
-PAGE = (ROOT / "book" / "instructors.md").read_text(encoding="utf-8")
-# run.py itself, but with this Python, so that it installs nothing.
-RUN_PY = (
-    f"import sys; sys.path.insert(0, {str(ROOT)!r}); import run, pathlib; "
-    "run.set_up = lambda: None; run.PYTHON = pathlib.Path(sys.executable); run.main(sys.argv[1:])"
-)
-HARD_CODED = """
-def expected_idle(n, K, p):
-    return {(0, 5, 3): 125, (1, 5, 1): 3, (1, 5, 3): 117, (2, 4, 1): 1}.get((n, K, p), 0)
-"""
-MARSLITE = """
-from marslite.splines import truncated_power_basis
-def tents(x, K):
-    return truncated_power_basis(x, np.arange(1, K - 1) / K, degree=1)
-"""
-SCRIPT = "<script>alert(1)</script>"
-
-
-def solved(course, name, **answers):
-    """The released notebook with the model's answers, or with these in their place."""
-    notebook = read(course / "release" / name / f"{name}.ipynb")
-    source = read(course / "source" / name / f"{name}.ipynb")
-    for cell, model in zip(notebook.cells, source.cells, strict=True):
-        if cell.metadata.nbgrader.solution:
-            cell.source = answers.get(cell.id.split("-")[-1], model.source)
-    return notebook
+COMMANDS = re.findall(r"^python run\.py course (.*)", PAGE, re.MULTILINE)
+PARTICULAR = [
+    ("j_smith", "J", "Smith"),  # emails a correction
+    ("a_smith", "A", "Smith"),  # has an override and an extension
+    ("smith", "Zoë", "O'Smith"),  # uploads A, then B, then A
+    ("lee1", "Ann", "Lee"),  # hands in a zip
+    ("lee2", "Ann", "Lee"),  # hands in a damaged file
+    ("007", "=1+1", "李"),  # stops Python
+]
+NAMES = PARTICULAR + [(f"user{n}", "Student", f"No{n}") for n in range(120 - len(PARTICULAR))]
+CLASS = [Student(100 + n, *name) for n, name in enumerate(NAMES)]
+J_SMITH, A_SMITH, UNDECIDED, ZIPPER, DAMAGED, CRASHER, *OTHERS = CLASS
+ABSENT = OTHERS[-4:]
 
 
-def with_tests_edited(blank):
-    notebook = copy.deepcopy(blank)
-    tests = [cell for cell in notebook.cells if cell.metadata.nbgrader.grade]
-    tests[0].source = "pass"
-    tests[1].metadata.tags = ["skip-execution"]
-    tests[2].cell_type = "markdown"
-    tests[3].metadata.nbgrader.update(points=100, solution=True, locked=False)
-    notebook.cells.remove(tests[4])
-    return notebook
+class Term:
+    """Plays the class, and keeps its own account of what each student should get."""
+
+    def __init__(self, course, site):
+        self.course, self.site = course, site
+        self.points, self.asked = {FIRST: {}, FIFTH: {}}, {FIRST: {}, FIFTH: {}}
+        self.late = {s: (s.number % 11 == 0) + (s.number % 22 == 0) for s in CLASS[:-4]}
+        self.late[A_SMITH] = 2
+        self.uploads = {FIRST: self.first_uploads(), FIFTH: self.fifth_uploads()}
+
+    def first_uploads(self):
+        kinds, uploads = cases.first_assignment(self.course), {}
+        for n, student in enumerate(OTHERS[:-4]):
+            notebook, self.points[FIRST][student], is_asked = [*kinds.values()][n % len(kinds)]
+            uploads[student] = {1: ("work.ipynb", notebook)}
+            self.asked[FIRST][student] = "4" * is_asked
+        right, wrong = ("a.ipynb", kinds["right"][0]), ("a.ipynb", kinds["wrong"][0])
+        crash = self.course.solved(tents="import os; os._exit(1)")
+        save(self.course.home, {"correction.ipynb": right[1]})
+        self.points[FIRST] |= {J_SMITH: 20, A_SMITH: 18.5, UNDECIDED: 20, ZIPPER: 17}
+        return uploads | {
+            J_SMITH: {1: wrong},
+            A_SMITH: {1: wrong},
+            UNDECIDED: {1: right, 2: wrong, 3: right},
+            ZIPPER: {1: ("work.zip", zipped({"hw/a.ipynb": wrong[1]}))},
+            DAMAGED: {1: ("work.ipynb", '{"cells": [')},
+            CRASHER: {1: ("work.ipynb", crash)},
+        }
+
+    def fifth_uploads(self):
+        uploads = {}
+        for n, student in enumerate(CLASS[:-4]):
+            case = cases.WRITERS[n % len(cases.WRITERS)]
+            notebook, asked = cases.fifth_assignment(self.course, case, f"By {student.user}.")
+            uploads[student] = {4: ("report.ipynb", notebook)}
+            self.points[FIFTH][student], self.asked[FIFTH][student] = 12, asked
+        self.points[FIFTH] |= dict.fromkeys(ABSENT, 0)  # the manual says --missing-as-zero
+        return uploads
+
+    def download(self, name, upto=9, anonymous=False):
+        files = {}
+        for student, uploads in self.uploads[name].items():
+            so_far = {n: upload for n, upload in uploads.items() if n <= upto}
+            files |= self.site.files(name, student, so_far, self.late[student], anonymous)
+        ending = "-5" * (name == FIFTH)
+        gradebook = self.site.gradebook(name, CLASS, self.late)
+        save(self.course.home, {f"downloads{ending}": zipped(files)})
+        save(self.course.home, {f"gradebook{ending}.csv": gradebook})
+
+    def give(self, command):
+        logins = {student.user: self.site.login(student) for student in (J_SMITH, A_SMITH)}
+        main([logins.get(word, word) for word in shlex.split(command)])
+
+    def mark(self, name):
+        """Mark what the sheet asks for, which must be just what needs it. Some go by nbgrader."""
+        files = {path.name for path in self.course.result("feedback", name).iterdir()}
+        entries, rows, found = self.course.entries(name), self.course.sheet(name), {}
+        for n, row in enumerate(rows):
+            student, number = self.whose(entries[row["student"]]), row["question"][-1]
+            if student == CRASHER and name == FIRST:
+                continue
+            found[student] = found.get(student, "") + number
+            self.points[name][student] += (points := (student.number + int(number)) % 7 / 2)
+            if n % 20:
+                row |= {"points": points, "comment": f"For {student.user}."}
+            else:
+                self.course.mark_in_nbgrader(row["student"], row["question"], points, name)
+            assert f"{row['student']}.html" in files
+            assert name == FIRST or f"By {student.user}." in self.course.feedback(
+                row["student"], name
+            )
+        assert found == {student: asked for student, asked in self.asked[name].items() if asked}
+        self.course.write_sheet(rows, name)
+
+    def whose(self, entry):
+        if entry.name.startswith("anon-"):
+            return CLASS[int(entry.name[-3:]) - 100]
+        return next(s for s in CLASS if self.site.login(s) in entry.row.values())
+
+    def expected(self, name):
+        """The manual's rule for the first assignment is 2 points a day."""
+        days = self.late | {A_SMITH: 0} if name == FIRST else {}
+        return {s: max(points - 2 * days.get(s, 0), 0) for s, points in self.points[name].items()}
 
 
-def first_class(course):
-    name = "1-bases"
-    blank = read(course / "release" / name / f"{name}.ipynb")
-    # Right, but it prints a warning. Students may get this file, so it spells out no solution.
-    untidy = solved(course, name)
-    (idle,) = (cell for cell in untidy.cells if cell.id == "a1-answer-idle")
-    idle.source = idle.source.replace("### BEGIN SOLUTION", "np.log(0)")
-    untidy.cells.insert(-3, new_code_cell("COURSE_SEED = 5; harbour = None; range = list = 3"))
-    return {
-        "correct_1_100_1-bases.ipynb": solved(course, name),
-        "partly_2_101_1-bases.ipynb": solved(course, name, idle="", errors="errors = 0"),
-        "blank_3_102_1-bases.ipynb": blank,
-        "hardcoded_4_103_1-bases.ipynb": solved(course, name, idle=HARD_CODED),
-        "marslite_5_104_1-bases.ipynb": solved(course, name, tents=MARSLITE, errors=""),
-        "edited_6_105_1-bases.ipynb": with_tests_edited(blank),
-        "endless_7_106_1-bases.ipynb": solved(course, name, idle="while True: pass"),
-        "damaged_8_107_1-bases.ipynb": nbformat.writes(blank)[:2000],
-        "Zoë O'Neil_9_assignsubmission_file/final (2).ipynb.txt": solved(course, name),
-        "=1+1_10_assignsubmission_file/essay.pdf": "%PDF-1.7",
-        "untidy_11_108_1-bases.ipynb": untidy,
-        "crash_12_109_1-bases.ipynb": solved(course, name, tents="import os; os._exit(1)"),
-    }
+def follow_the_manual(term):
+    start, roster, collect, grade, *rest = COMMANDS
+    assert start == "start ../mars-course"  # which the fixture has done
+    for attempts in (1, 2, 3):
+        term.download(FIRST, attempts)
+        term.give(roster)
+        term.give(collect)
+    term.give(grade)
+    term.mark(FIRST)
+    term.download(FIFTH, anonymous=True)
+    for command in rest[:3]:
+        term.give(command)
+    term.mark(FIFTH)
+    term.download(FIFTH)  # Canvas lifts the anonymity
+    term.give(rest[1])
+    if isinstance(term.site, Canvas):  # which does not say how late
+        for student in (s for s, days in term.late.items() if days and s != A_SMITH):
+            term.course.run("late", FIRST, "--student", student.user, "--days", term.late[student])
+    for command in rest[3:]:
+        term.give(command)
 
 
-def fifth_class(course):
-    name = "5-analysis"
-    stub = "*Replace this line with your answer.*"
-    shows_html = f"from IPython.display import HTML\nHTML({SCRIPT!r})"
-    writer = solved(course, name, explore=shows_html, **{"5": SCRIPT, "6": "Two.", "7": stub})
-    writer.cells.append(new_markdown_cell("My answer is in a cell of its own."))
-    return {
-        "writer.ipynb": writer,
-        "silent.ipynb": solved(course, name, **dict.fromkeys("567", stub)),
-    }
+@pytest.mark.parametrize("site", [Canvas(), Moodle(), Blackboard()], ids=lambda s: type(s).__name__)
+def test_every_mark_is_right_and_a_second_run_changes_nothing(course, site, monkeypatch, capsys):
+    (course.home / "book").mkdir()
+    monkeypatch.chdir(course.home / "book")
+    follow_the_manual(term := Term(course, site))
+    for name, out_of in [(FIRST, 20), (FIFTH, 30)]:
+        scaled = {s: p * site.out_of[name] / out_of for s, p in term.expected(name).items()}
+        imported = site.imported(name, course.result("import.csv", name), CLASS)
+        assert imported == pytest.approx(scaled, abs=0.005)
+    check_totals(term, capsys.readouterr().out)
+    assert not any("yours" in p.read_text("utf-8") for p in course.result("feedback").iterdir())
+
+    before = course.snapshot()
+    for command in dict.fromkeys(COMMANDS):
+        if not command.startswith(("start", "regrade", "release")):
+            term.give(command)
+    assert [
+        path for path, content in course.snapshot().items() if before.get(path) != content
+    ] == []
+    assert "[1/" not in capsys.readouterr().out
 
 
-def save(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        text = content if isinstance(content, str) else nbformat.v4.writes(content)
-        (folder / name).write_text(text, encoding="utf-8")
+def check_totals(term, screen):
+    ids = {term.whose(entry): who for who, entry in term.course.entries().items()}
+    rows = {row["student"]: row for row in read_csv(term.course.result("../totals.csv"))}
+    assert len(rows) == 120
+    first, fifth = term.expected(FIRST), term.expected(FIFTH)
+    for student in CLASS:
+        row, is_open = rows[ids[student]], student in (DAMAGED, CRASHER)
+        assert row["total"] == ("" if is_open else f"{first.get(student, 0) + fifth[student]:g}")
+        assert row["missing"] == (f"{FIRST} {FIFTH}" if student in ABSENT else "")
+        assert (FIRST in row["late"]) == (student != A_SMITH and bool(term.late.get(student)))
+    assert f"Handed in nothing: {', '.join(sorted(ids[s] for s in ABSENT))}\n" in screen
+    assert all(f"Left out {ids[student]}: not graded" in screen for student in (DAMAGED, CRASHER))
+    assert screen.count("CANNOT BE GRADED") == 3  # the damaged file, at each download
+    assert "K and p swapped" in term.course.feedback(ids[A_SMITH])
 
 
-@pytest.fixture(scope="module")
-def term(kit, tmp_path_factory):
-    """Run every command on the page in order, doing the instructor's part between them."""
-    home = tmp_path_factory.mktemp("term")
-    (home / "book").mkdir()
-    course = home / "mars-course"
-
-    def run(line):
-        command = [sys.executable, "-c", RUN_PY, *shlex.split(line)]
-        done = subprocess.run(command, cwd=home / "book", capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-
-    def table(name, file="grades.csv"):
-        return pd.read_csv(course / "results" / name / file, index_col="student")
-
-    def page(name, student):
-        return (course / "results" / name / "feedback" / f"{student}.html").read_text("utf-8")
-
-    start, *marking, grade_again, release = re.findall(r"^python run\.py (.*)", PAGE, re.MULTILINE)
-    run(start)
-    save(home / "downloads", first_class(course))
-    save(home / "downloads-5", fifth_class(course))
-    for line in marking:
-        run(line)
-    unmarked, unmarked_page = table("5-analysis"), page("5-analysis", "writer")
-    marks = table("5-analysis", "written-marks.csv")
-    marks = marks.assign(points=["4,5", "0", "6"], comment="Bien écrit")
-    marks.to_csv(course / "results/5-analysis/written-marks.csv", sep=";", encoding="utf-8-sig")
-    run(grade_again)
-    marked, marked_page = table("5-analysis"), page("5-analysis", "writer")
-    save(home / "downloads-5", {"writer.ipynb": solved(course, "5-analysis")})
-    for line in marking[-2:]:
-        run(line)
-    run(release)
-    return SimpleNamespace(**locals())
-
-
-def test_each_student_gets_the_right_marks(term):
-    grades = term.table("1-bases")
-    assert grades.score.dropna().to_dict() == {
-        "correct-1": 20,
-        "partly-2": 13,
-        "blank-3": 0,
-        "hardcoded-4": 17,
-        "marslite-5": 7,
-        "edited-6": 0,
-        "endless-7": 17,
-        "zoe-o-neil-9": 20,
-        "untidy-11": 20,
-    }
-    assert set(grades.out_of) == {20}
-
-
-def test_what_cannot_be_graded_is_reported(term):
-    notes = term.table("1-bases").query("status == 'not graded'").notes
-    assert set(notes.index) == {"damaged-8", "1-1-10", "crash-12"}
-    assert "damaged" in notes["damaged-8"]
-    assert "essay.pdf" in notes["1-1-10"]
-    assert "stopped Python" in notes["crash-12"]
-
-
-def test_names_stay_text(term):
-    names = term.table("1-bases")["name"]
-    assert (names["1-1-10"], names["zoe-o-neil-9"]) == ("'=1+1", "Zoë O'Neil")
-
-
-def test_feedback_explains_without_showing_hidden_tests(term):
-    page = term.page("1-bases", "hardcoded-4")
-    assert "Score: 17.0 / 20.0" in page
-    assert "Not quite: the number is wrong for 6 inputs" in page
-    assert "hidden_test" not in page
-    assert "yours" not in page
-
-
-def test_figures_are_kept_within_the_feedback_page(term):
-    assert "div.output_png img { max-width: 100%; }" in term.marked_page
-
-
-def test_a_students_html_does_not_run_in_the_feedback(term):
-    assert "alert(1)" in term.marked_page
-    assert "<script>alert" not in term.marked_page
-
-
-def test_a_score_is_withheld_until_the_writing_is_marked(term):
-    assert term.unmarked.status.to_dict() == {"silent": "graded", "writer": "needs marking"}
-    assert term.unmarked.score.dropna().to_dict() == {"silent": 12}
-    assert "not final" in term.unmarked_page
-    assert term.marked.score.to_dict() == {"silent": 12, "writer": 22.5}
-    assert "not final" not in term.marked_page
-    assert "Bien écrit" in term.marked_page
-
-
-def test_a_resubmission_is_marked_afresh(term):
-    assert term.table("5-analysis").status["writer"] == "needs marking"
-    assert term.table("5-analysis", "written-marks.csv").points.isna().sum() == 3
-
-
-def test_a_new_release_makes_the_next_grading_start_again(term):
-    assert not list(term.course.glob("autograded/*/1-bases"))
-    assert list(term.course.glob("autograded/*/5-analysis"))
-
-
-def test_git_ignores_the_course_folder(term):
-    subprocess.run(["git", "init", "-q"], cwd=term.home, check=True)
-    status = subprocess.check_output(["git", "status", "--short", "mars-course"], cwd=term.home)
+def test_git_ignores_the_course_folder(course):
+    subprocess.run(["git", "init", "-q"], cwd=course.home, check=True)
+    status = subprocess.check_output(["git", "status", "--short", "mars-course"], cwd=course.home)
     assert status == b""
