@@ -25,6 +25,7 @@ parts:
       - file: book/14-your-own-data
   - caption: Assignments
     chapters:
+      - file: book/students
       - file: book/assignments
         sections:
           - file: book/assignments/1-bases

@@ -77,7 +77,9 @@ def _setup_cell() -> Notebook:
     """Return the cell that tells a student how to get marslite, as every chapter does."""
     roles = {"grade": False, "solution": False, "task": False, "locked": True}
     metadata = {"nbgrader": {"grade_id": "setup", "schema_version": 3} | roles, "tags": ["setup"]}
-    return new_code_cell(SETUP, id="setup", metadata=metadata | {"jupyter": {"source_hidden": True}})
+    return new_code_cell(
+        SETUP, id="setup", metadata=metadata | {"jupyter": {"source_hidden": True}}
+    )
 
 
 def release(course: Path, assignment: str) -> None:

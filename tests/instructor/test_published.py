@@ -9,7 +9,8 @@ import zipfile
 
 import pytest
 
-from tools.notebooks import ROOT, read
+from instructor.course import publish
+from tools.notebooks import ROOT, SETUP, WHEEL, code_cells, read
 
 PUBLISHED = sorted((ROOT / "book" / "assignments").glob("*.ipynb"))
 HIDDEN = re.compile(r"### BEGIN (?:SOLUTION|HIDDEN TESTS)(.*?)### END", re.DOTALL)
@@ -30,14 +31,21 @@ def secrets(kit):
 def test_an_assignment_is_listed_and_says_what_it_asks(path):
     for heading in ("Goals.", "Before you start,", "Time:"):
         assert f"**{heading}**" in read(path).cells[0].source
-    assert f"<assignments/{path.name}>" in (ROOT / "book" / "assignments.md").read_text("utf-8")
+    assert f"[{path.name}](assignments/{path.name})" in (
+        ROOT / "book" / "assignments.md"
+    ).read_text("utf-8")
     assert f"book/assignments/{path.stem}" in (ROOT / "_toc.yml").read_text("utf-8")
 
 
-@pytest.mark.grading
-def test_the_students_versions_are_up_to_date(kit, tmp_path):
-    from instructor.course import publish
+def test_a_student_without_marslite_is_told_where_to_get_it():
+    assert {code_cells(read(path))[0].source for path in PUBLISHED} == {SETUP}
+    page = (ROOT / "book" / "students.md").read_text("utf-8")
+    assert page.startswith("# Getting set up")
+    assert set(re.findall(r"marslite-[\w.-]+\.whl", page)) == {WHEEL}
 
+
+@pytest.mark.grading
+def test_the_students_versions_are_up_to_date(tmp_path):
     publish(tmp_path)
     fresh = {path.name: read(path) for path in tmp_path.iterdir()}
     assert fresh == {path.name: read(path) for path in PUBLISHED}, "run `run.py course publish`"

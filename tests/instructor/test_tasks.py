@@ -8,18 +8,18 @@ import matplotlib
 import matplotlib.pyplot as plt
 import pytest
 
+from instructor.course import PUBLIC_SEED, copy_sources
 from tools.notebooks import ROOT, code_cells, read, tags
 
 NAMES = sorted(path.stem for path in (ROOT / "book" / "assignments").glob("*.ipynb"))
-SEEDS = [0, 31, 654_321]
+SEEDS = [PUBLIC_SEED, 31, 654_321]
+HIDDEN = "### BEGIN HIDDEN TESTS"
 
 pytestmark = [pytest.mark.grading, pytest.mark.parametrize("name", NAMES)]
 
 
 @pytest.fixture(scope="module")
-def courses(kit, tmp_path_factory):
-    from instructor.course import copy_sources
-
+def courses(tmp_path_factory):
     folders = {seed: tmp_path_factory.mktemp("course") for seed in SEEDS}
     for seed, folder in folders.items():
         copy_sources(folder, seed)
@@ -37,7 +37,12 @@ def run(courses, name, monkeypatch):
             for cell in code_cells(read(folder / f"{name}.ipynb")):
                 try:
                     if show or "show" not in tags(cell):
-                        exec((answers or {}).get(cell.id, cell.source), names)
+                        code = (answers or {}).get(cell.id, cell.source)
+                        is_earlier = until not in (
+                            None,
+                            cell.id,
+                        )  # so its hidden test is not needed
+                        exec(code.split(HIDDEN)[0] if is_earlier else code, names)
                 except Exception as error:
                     failed[cell.id] = error
                 if cell.id == until:
@@ -77,12 +82,24 @@ def test_the_solutions_pass_and_find_what_the_text_says(run, name, seed):
 
 def test_a_plausible_slip_or_a_shortcut_loses_the_task(run, tasks):
     for answer, test, variants in tasks:
-        old, new = variants["slip"]
-        assert old in answer.source
-        for wrong in filter(None, [answer.source.replace(old, new), variants.get("shortcut")]):
+        slip = answer.source.replace(*variants["slips"][0])
+        for wrong in filter(None, [slip, variants.get("shortcut")]):
             failed, _ = run({answer.id: wrong}, until=test.id)
             assert list(failed) == [test.id], answer.id
             assert type(failed[test.id]).__name__ in ("_Wrong", "AssertionError"), failed
+
+
+def test_the_visible_checks_catch_every_slip_of_someone_working_alone(run, tasks):
+    missed = []
+    for answer, test, variants in tasks:
+        visible, _ = test.source.split(HIDDEN)
+        for old, new in variants["slips"]:
+            assert old in answer.source
+            slip = answer.source.replace(old, new)
+            failed, _ = run({answer.id: slip, test.id: visible}, seed=PUBLIC_SEED, until=test.id)
+            if type(failed.get(test.id)).__name__ not in ("_Wrong", "AssertionError"):
+                missed.append((answer.id, new, failed))
+    assert missed == []
 
 
 def test_right_answers_written_another_way_pass(run, tasks):
@@ -93,7 +110,7 @@ def test_the_numbers_of_the_public_seed_fail_in_a_course(run, tasks, kit, name):
     answer, test, _ = tasks[-1]
     setup = code_cells(read(kit / "source" / name / f"{name}.ipynb"))[0]
     assert re.search("^COURSE_SEED = 0$", setup.source, re.MULTILINE)
-    failed, _ = run({setup.id: setup.source})
+    failed, _ = run({setup.id: setup.source}, until=test.id)
     assert list(failed) == [test.id], answer.id
 
 
