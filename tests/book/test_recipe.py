@@ -60,7 +60,7 @@ def test_it_runs_in_a_new_kernel_and_the_model_outlives_it(tmp_path):
     subprocess.run(command, cwd=tmp_path, env=env | {"PYTHONPATH": str(notebooks.ROOT)}, check=True)
     (cell,) = notebooks.read(tmp_path / "mine.ipynb").cells
     assert f"Saved in {SAVED.as_posix()}" in notebooks.output_text(cell)
-    assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 2
+    assert sum("image/png" in output.get("data", {}) for output in cell.outputs) == 1
     assert marslite.load(tmp_path / SAVED).predict(X) == pytest.approx(EXPECTED)
 
 
