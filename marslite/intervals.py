@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from marslite._data.response import Response, refuse_gaps
+from marslite._data.response import Response
 from marslite._data.sample import read_rows, read_sample, reading_options
 from marslite._data.schema import Schema
 from marslite._model import file
@@ -24,6 +24,7 @@ from marslite._model.families import POISSON
 from marslite.basis import Array
 from marslite.model import Model, fit_sample
 
+MANY_ROWS = 5000  # with fewer, products in the model of the errors' size mostly fit luck
 SLACK = 1e-9  # in floats 100 * 0.55 is above 55, and would round up to 56
 
 
@@ -44,7 +45,8 @@ class Intervals:
     level, n_calibration
         The share of new rows to be covered, and the number of errors that set the widths.
     never_negative : bool
-        Whether no y was below zero. Then no limit or prediction is.
+        Whether no y was below zero. Then y is taken to be a price, a count or the like, and no
+        limit or prediction is below zero either.
     """
 
     model: Model
@@ -85,14 +87,13 @@ class Intervals:
         file.save(self, path)
 
     def _record(self) -> file.Record:
-        return vars(self) | {"model": self.model._record(), "noise": self.noise._record()}
+        return dict(file.to_record(self))
 
     @classmethod
     def _from_record(cls, record: file.Record, schema: Schema) -> Self:
-        model = Model._from_record(record["model"], schema)
-        noise = Model._from_record(record["noise"], replace(schema, response=Response(POISSON)))
-        rest = (record[name] for name in list(cls.__annotations__)[3:])
-        return cls(model, noise, tuple(record["noise_range"]), *rest)
+        read: Self = file.from_record(cls, record, schema)
+        of_errors = replace(schema, response=Response(POISSON))
+        return replace(read, noise=replace(read.noise, schema=of_errors))
 
     def __repr__(self) -> str:
         reach = " to ".join(dict.fromkeys(f"{self.multiplier * s:.4g}" for s in self.noise_range))
@@ -139,26 +140,25 @@ def fit_intervals(
     >>> from marslite import datasets, intervals
     >>> X, y = datasets.load_ozone()
     >>> intervals.fit_intervals(X, y).predict(X.iloc[[0, 200]]).round(1)
+         lower  prediction  upper
+    0      0.0         2.9    6.7
+    200   12.9        22.1   31.3
     """
     if settings.get("family") == "binomial":
-        raise ValueError('A yes or a no has no interval: use the probability, family="binomial".')
+        raise ValueError('A yes or a no has no interval. Use fit(family="binomial").')
     sample = read_sample(X, y, weights, **reading_options(settings))
-    units = (
-        np.arange(len(sample)) if groups is None else sample.beside(groups, "groups").distinct()[0]
+    units, what = (
+        (np.arange(len(sample)), "rows") if groups is None else (sample.groups(groups), "groups")
     )
-    refuse_gaps(units < 0, "groups")
-    held_out = _hold_out(
-        units.max() + 1, level, calibration, seed, "rows" if groups is None else "groups"
-    )
-    kept_out = np.isin(units, held_out)
+    kept_out = np.isin(units, _hold_out(units.max() + 1, level, calibration, seed, what))
     train, rest = sample.take(~kept_out), sample.take(kept_out)
     model, never_negative = fit_sample(train, **settings), bool(sample.y.min() >= 0)
     floor = 0.0 if never_negative else -np.inf
     seen, errors = (abs(s.y - np.maximum(model.evaluate(s.X), floor)) for s in (train, rest))
-    sizes = train.with_response(
-        seen if seen.any() else seen + 1, "poisson"
-    )  # a mean on a log scale
-    noise = fit_sample(sizes, max_terms=None if adaptive else 1, resizable=False)
+    # The Poisson family fits any mean on a log scale, which keeps it above zero.
+    sizes = train.with_response(seen if seen.any() else seen + 1, "poisson")
+    degree = 2 if len(train) >= MANY_ROWS else 1
+    noise = fit_sample(sizes, degree=degree, max_terms=None if adaptive else 1, resizable=False)
     expected = noise.evaluate(train.X)
     span = float(expected.min()), float(expected.max())
     shares = 1 / np.bincount(units)[units[kept_out]]  # each group counts once

@@ -14,7 +14,6 @@ except ModuleNotFoundError as error:
     raise ModuleNotFoundError("select_size needs the extra marslite[sklearn].") from error
 
 from marslite._data.cells import Codes
-from marslite._data.response import refuse_gaps
 from marslite._data.restrictions import linear_names
 from marslite._data.sample import Sample, read_sample, reading_options
 from marslite._model.families import BINOMIAL
@@ -113,9 +112,7 @@ def _errors(model: Model, test: Sample, largest: int) -> Array:
 
 def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Codes, Codes]]:
     """Yield the checked splits, as positions among the rows of positive weight."""
-    codes = None if groups is None else sample.beside(groups, "groups").distinct()[0]
-    if codes is not None:
-        refuse_gaps(codes < 0, "groups")
+    codes = None if groups is None else sample.groups(groups)
     if isinstance(cv, Integral):
         kind = (
             splitters.StratifiedKFold

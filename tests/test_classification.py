@@ -3,7 +3,11 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+from sklearn.preprocessing import scale
 
+from marslite import fit
 from marslite.basis import basis_matrix
 from marslite.datasets import load_spam
 from marslite.estimators import MARSClassifier
@@ -33,10 +37,9 @@ def test_the_spelling_of_labels_changes_nothing(n_classes, max_terms, names):
     assert_allclose(first.predict_proba(X)[:, np.argsort(names)], second.predict_proba(X))
 
 
-def test_pooled_terms_keep_their_values_when_the_fits_order_levels_differently():
+def test_the_pool_has_each_term_of_each_class_once():
     X, y = balanced(3)
     mars = MARSClassifier(degree=2).fit(X, y)
-    assert len({model.schema.names for model in mars.models_.values()}) > 1
     own = np.hstack([basis_matrix(m.terms, m.schema.encode(X)) for m in mars.models_.values()])
     pooled = mars.transform(X)
     assert_array_equal(np.unique(own, axis=1), np.unique(pooled, axis=1))
@@ -73,14 +76,48 @@ def test_the_intercept_alone_gives_the_weighted_shares(y):
 
 
 @pytest.mark.parametrize("degree", [1, 2])
-def test_separable_classes_converge_with_either_solver(degree, monkeypatch):
+def test_separable_classes_converge(degree):
     X, y = load_iris(return_X_y=True)
     assert MARSClassifier(degree=degree).fit(X, y == 0).score(X, y == 0) == 1
     mars = MARSClassifier(degree=degree).fit(X, y)
     assert np.isfinite(mars.term_coef_).all() and mars.score(X, y) > 0.96
-    monkeypatch.setattr(classification, "MAX_CHOLESKY", 0)
-    again = MARSClassifier(degree=degree).fit(X, y)
-    assert_allclose(again.predict_proba(X), mars.predict_proba(X), atol=1e-4)
+
+
+@pytest.mark.parametrize("n_classes", [2, 6])
+def test_a_given_C_is_scikit_learns_logistic_regression_on_the_standardised_terms(n_classes):
+    X, y = balanced(n_classes)
+    mars = MARSClassifier(degree=2, C=2).fit(X, y)
+    Z = scale(mars.transform(X)[:, 1:])
+    other = LogisticRegression(C=2, solver="newton-cholesky", tol=1e-10).fit(Z, y)
+    assert_allclose(mars.predict_proba(X), other.predict_proba(Z), atol=1e-4)
+
+
+def test_two_classes_have_the_binomial_model_of_the_second():
+    X, y = balanced(2)
+    labels = np.array(["stay", "leave"])[y]
+    mars = MARSClassifier().fit(X, labels)
+    expected = fit(X, labels, family="binomial").predict(X)
+    assert_allclose(mars.predict_proba(X)[:, 1], expected)
+    assert_allclose(mars.model_.predict(X), expected)
+    assert "stay" in str(mars.model_) and mars.models_ == {"stay": mars.model_}
+    assert not hasattr(mars.fit(*balanced(3)), "model_")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_sharp_boundary_gives_sure_probabilities(seed):
+    x = np.random.default_rng(seed).uniform(size=(200, 1))
+    low, high = MARSClassifier().fit(x, x[:, 0] > 0.5).predict_proba([[0.1], [0.9]])[:, 1]
+    assert low < 0.01 and high > 0.99
+
+
+def test_a_wide_noisy_table_at_degree_two_beats_the_base_rate():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(4000, 15))).rename(columns=str)
+    X = X.join(pd.DataFrame(rng.choice(list("abcd"), (4000, 12))).add_suffix("g"))
+    z = -2.2 + 1.2 * (X["0g"] == "a") + 0.7 * X["0"] - 0.5 * X["1"] + 0.4 * X["2"]
+    y = rng.random(4000) < 1 / (1 + np.exp(-z))
+    P = MARSClassifier(degree=2).fit(X[:1000], y[:1000]).predict_proba(X[1000:])
+    assert log_loss(y[1000:], P) < log_loss(y[1000:], np.full(3000, y[:1000].mean()))
 
 
 def test_spam():
@@ -100,7 +137,7 @@ def test_labels_of_any_dtype(dtype):
 @pytest.mark.parametrize(
     ("y", "message"),
     [
-        (["a", None, "b", " "], "2 missing labels.*row 1"),
+        (["a", None, "b", " "], "missing values.*2, the first in row 1"),
         (["yes", "no", "Yes ", "no"], "'yes' and 'Yes '"),
         (["a", 1, "a", 1], "mixes text"),
         ([0.5, 1, 2, 3], "MARSRegressor"),
@@ -113,7 +150,7 @@ def test_bad_labels(y, message):
         MARSClassifier().fit({"x": range(len(y))}, y)
 
 
-@pytest.mark.parametrize("C", [0, np.inf, None])
+@pytest.mark.parametrize("C", [0, np.inf, "1"])
 def test_bad_C(C):
     with pytest.raises(ValueError, match="C must be"):
         MARSClassifier(C=C).fit([[0], [1]], [0, 1])

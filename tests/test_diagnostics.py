@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from marslite import fit
+from marslite._model.families import fit_path
 from marslite.datasets import load_ozone, load_titanic
 from marslite.diagnostics import influence, residuals
 from marslite.explain import basis
@@ -61,3 +62,25 @@ def test_other_data_has_no_leverage(rows, target, weights):
 def test_weights_cannot_be_forgotten(function):
     with pytest.raises(ValueError, match="Pass weights= again"):
         function(fit(X, y, weights=W), X, y)
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_a_familys_leverage_is_how_far_a_fitted_value_follows_its_y(family):
+    target = (y / 40 if family == "binomial" else y).to_numpy(float)
+    model = fit(X, target, family=family, weights=W, ridge=5)
+    table, B = influence(model, X, target, weights=W), basis(model, X).to_numpy()
+    nudged = target + 1e-3 * (X.index == 7)
+    (again,) = fit_path(model.family, B, nudged, [range(B.shape[1])], W / W.mean(), 5)
+    moved = model.family.mean(B @ again.coef)[7] - table["fitted"][7]
+    assert table["leverage"][7] == pytest.approx(moved / 1e-3, rel=1e-2)
+    assert table["weight"] @ table["deviance"] == pytest.approx(model.deviance)
+    variance = table["fitted"] * (1 - table["fitted"] * (family == "binomial"))
+    assert_allclose(table["pearson"], table["residual"] / variance**0.5)
+    with pytest.raises(ValueError, match="not the 330 rows"):
+        influence(model, X, nudged, weights=W)
+
+
+def test_labels_are_read_as_in_training():
+    labels = np.where(y > 10, "smog", "clear")
+    table = residuals(fit(X, labels, family="binomial"), X[y > 10], labels[y > 10])
+    assert (table["observed"] == 1).all()

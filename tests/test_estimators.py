@@ -1,3 +1,4 @@
+import copy
 import inspect
 import pickle
 import subprocess
@@ -9,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
+from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
@@ -16,7 +18,7 @@ from sklearn.multioutput import MultiOutputRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
-from marslite import fit
+from marslite import explain, fit
 from marslite.datasets import load_ozone, load_titanic
 from marslite.estimators import MARSClassifier, MARSRegressor
 from marslite.export import to_python
@@ -57,7 +59,8 @@ def test_every_setting_of_fit_is_a_parameter_that_reaches_it(kind):
     defaults = {
         name: parameter.default
         for name, parameter in inspect.signature(fit).parameters.items()
-        if name not in ("X", "y", "weights")
+        if name
+        not in ("X", "y", "weights", "names") + ("family", "ridge") * (kind is MARSClassifier)
     }
     assert defaults.items() <= kind().get_params().items()
     marks = {name: object() for name in defaults}
@@ -87,7 +90,7 @@ def test_columns_are_matched_by_name(kind):
     assert mars.feature_names_in_.tolist() == list(X)
     with pytest.raises(ValueError, match=r"missing columns.*'age'"):
         mars.predict(X.rename(columns={"age": "Age"}))
-    with pytest.raises(ValueError, match=r"not seen in training: 'crew'"):
+    with pytest.warns(UserWarning, match="'crew'"):
         mars.predict(X.assign(pclass="crew"))
 
 
@@ -95,7 +98,7 @@ def test_columns_are_matched_by_name(kind):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda X, y: (X.assign(age=X["age"].where(X.index != 3)), y),
+        lambda X, y: (X, y.where(X.index != 3).to_numpy()),
         lambda X, y: (X.assign(age=X["age"].astype(str) + " years"), y),
         lambda X, y: (X, y.iloc[::-1]),
         lambda X, y: (X.join(y), y),
@@ -170,6 +173,61 @@ def test_numbered_columns_are_not_feature_names(kind):
     assert "x1" in step.fit_transform(table, y).columns[1]
 
 
-def test_an_estimator_in_the_place_of_a_model_is_told_what_to_use():
-    with pytest.raises(AttributeError, match=r"take a Model.*\.model_"):
-        to_python(MARSRegressor().fit(*load_ozone()))
+@both
+def test_a_fitted_estimator_stands_for_its_model(kind):
+    X, y = load_titanic()
+    mars = kind().fit(X, y)
+    assert to_python(mars) == to_python(mars.model_)
+    assert explain.knots(mars) == explain.knots(mars.model_)
+    with pytest.raises(TypeError, match="fitted estimator"):
+        explain.knots(kind())
+    with pytest.raises(AttributeError, match="term_coef_"):
+        _ = mars.coef_
+
+
+@both
+@pytest.mark.parametrize("seed", range(3))
+def test_feature_selection_picks_the_columns_that_matter(kind, seed):
+    X = pd.DataFrame(np.random.default_rng(seed).normal(size=(1000, 6))).add_prefix("v")
+    y = 3 * X.v4 + abs(X.v5)
+    for tool in RFE(kind(), n_features_to_select=2), SelectFromModel(kind()):
+        tool.fit(X, y > y.median() if kind is MARSClassifier else y)
+        assert tool.get_feature_names_out().tolist() == ["v4", "v5"]
+
+
+@both
+def test_feature_names_can_be_assigned_and_a_refit_forgets_them(kind):
+    X, y = load_titanic()
+    X = X[["age", "sibsp"]]
+    mars = kind().fit(X, y)
+    nameless = copy.copy(mars)
+    nameless.feature_names_in_ = None  # as shap does, before it passes arrays
+    assert_array_equal(nameless.predict(X.to_numpy()), mars.predict(X))
+    assert not hasattr(mars.fit(X.to_numpy(), y), "feature_names_in_")
+
+
+@both
+@pytest.mark.filterwarnings("ignore:Column 'port'")
+def test_a_search_tunes_the_size_despite_a_rare_level_and_gaps(kind):
+    X, y = load_titanic()
+    X["port"] = ["rare", *np.where(y[1:] == X.index[1:] % 5 % 2, "a", "b")]
+    X["age"] = X["age"].mask(X.index % 7 == 0)
+    search = GridSearchCV(kind(), {"n_terms": [1, 4, 500]}, cv=3, error_score="raise").fit(X, y)
+    assert np.isfinite(search.cv_results_["mean_test_score"]).all()
+    assert search.best_params_["n_terms"] > 1
+    assert len(kind(n_terms=4).fit(X, y).terms_) == 4
+    full = kind(n_terms=500).fit(X, y)
+    assert full.terms_ == full.model_.forward.terms
+
+
+@both
+def test_an_unused_column_may_be_absent(kind):
+    X, y = load_titanic()
+    mars = kind(n_terms=2).fit(X, y)
+    assert_array_equal(mars.predict(X[["sex"]]), mars.predict(X))
+
+
+def test_the_regressor_takes_a_family():
+    X, y = load_ozone()
+    expected = fit(X, y, family="poisson").predict(X)
+    assert_array_equal(MARSRegressor(family="poisson").fit(X, y).predict(X), expected)

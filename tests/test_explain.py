@@ -1,6 +1,7 @@
 """Contributions, the basis matrix and the ANOVA table, against direct calculations."""
 
 import tracemalloc
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from marslite import fit
+from marslite.averaging import fit_average
+from marslite.basis import Term, basis_matrix
 from marslite.datasets import load_ozone, load_titanic
 from marslite.explain import anova, basis, contributions, groups
 from marslite.gcv import gcv
@@ -48,7 +51,7 @@ def test_contributions_need_no_basis_matrix():
     parts = contributions(model, many)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 5 * many.nbytes
+    assert peak < len(model.terms) / 2 * many.nbytes
     assert_allclose(parts.sum(axis=1), model.predict(many), atol=1e-9)
 
 
@@ -57,14 +60,46 @@ def test_anova_agrees_with_fitting_the_rows_again(weighted):
     X, y = load_ozone()
     w = np.linspace(0.2, 1.8, len(y)) if weighted else np.ones(len(y))
     model = fit(X, y, degree=2, weights=w)
-    table, parts, B = anova(model), contributions(model, X), basis(model, X).to_numpy()
-    assert list(table.index) == list(parts)[1:]
-    for name, positions in zip(table.index, list(groups(model).values())[1:], strict=True):
-        rest = np.delete(B, positions, axis=1) * w[:, None] ** 0.5
+    table, B = anova(model), basis(model, X).to_numpy()
+    assert tuple(table.index) == model.used_columns and table.index.name == "with products"
+    for name in table.index:
+        own = [i for names, found in groups(model).items() if name in names for i in found]
+        rest = np.delete(B, own, axis=1) * w[:, None] ** 0.5
         rss = np.linalg.lstsq(rest, y * w**0.5)[1][0]
-        spread = np.cov(parts[name], aweights=w, ddof=0) ** 0.5
-        expected = [spread, gcv(rss, len(y), rest.shape[1], 3), len(positions)]
-        assert_allclose(table.loc[name], expected)
+        spread = np.cov(B[:, own] @ model.coef[own], aweights=w, ddof=0) ** 0.5
+        assert_allclose(table.loc[name], [spread, gcv(rss, len(y), rest.shape[1], 3), len(own)])
+    additive = fit(X, y, weights=w)
+    pd.testing.assert_frame_equal(anova(additive, X, weights=w), anova(additive))
+
+
+@pytest.mark.parametrize("shift", [0, 1, 50])
+def test_anova_finds_the_true_main_effects_and_interactions(shift):
+    X = pd.DataFrame(list(product(range(-3, 4), repeat=3)), columns=list("abc"))
+    y = 3 * X.a + X.a * X.b + 0.5 * X.a * X.b * X.c  # each column has a spread of 2
+    model = fit(X + shift, y, degree=3, linear=list(X), min_gain=0, prune=False, max_share=1)
+    assert model.r2 == pytest.approx(1)
+    spreads = anova(model, X + shift)["std"].round(6)
+    assert spreads[spreads > 0].to_dict() == {"a": 6, "a:b": 4, "a:b:c": 4}
+
+
+def test_an_interaction_is_uncorrelated_with_the_main_effects_of_correlated_columns():
+    X, y = load_ozone()
+    model = fit(X[["humidity", "temp"]], y, degree=2)
+    hinges = {Term((f,)) for term in model.terms for f in term.factors}
+    B = basis_matrix([Term(), *hinges], model.schema.encode(X))
+    left = np.linalg.lstsq(B, model.predict(X))[1][0]
+    found = anova(model, X)["std"]["humidity:temp"]
+    assert found == pytest.approx((left / len(y)) ** 0.5)
+    assert found < 0.7 * contributions(model, X)["humidity:temp"].std()
+
+
+@pytest.mark.parametrize("make", [fit, lambda *a, **k: fit_average(*a, n_models=3, **k)])
+def test_a_familys_parts_are_on_the_link_scale(make):
+    X, y = load_titanic()
+    model = make(X, y, family="binomial", degree=1)
+    parts = contributions(model, X)
+    assert_allclose(parts.sum(axis=1), model.predict(X, "link"), atol=1e-12)
+    assert_allclose(anova(model, X)["std"], parts.std(ddof=0).iloc[1:])
 
 
 def test_anova_of_the_intercept_is_empty():

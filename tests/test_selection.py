@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
+from sklearn.metrics import log_loss, mean_poisson_deviance
 from sklearn.model_selection import KFold, LeaveOneGroupOut, TimeSeriesSplit
 
 from marslite import fit
@@ -59,16 +60,31 @@ def test_groups_keep_copies_of_a_row_from_rewarding_noise():
     assert select_size(X, y, LeaveOneGroupOut(), groups % 4).size == 1
 
 
-def test_rows_with_a_level_unseen_in_their_fold_are_counted_and_not_scored():
+def test_a_level_unseen_in_its_fold_is_scored_too():
     x = np.arange(60.0)
     X, y = pd.DataFrame({"x": x, "g": ["rare"] + ["a", "b"] * 29 + ["a"]}), 2 * x
-    y[0] = 1000
+    y[0] = 21
     selection = select_size(X, y, [(np.arange(1, 40), np.r_[0, 40:60])])
-    assert selection.n_skipped == 1 and "unseen in their fold: 1" in str(selection)
-    assert selection.table["error"].min() < 1e-12
-    assert select_size(X, y).n_skipped == 1
-    with pytest.raises(ValueError, match=r"never saw.*'g'"):
-        select_size(X, y, LeaveOneGroupOut(), groups=X["g"])
+    assert selection.table["error"].min() == pytest.approx(21) and selection.n_skipped == 0
+
+
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_a_family_is_scored_by_its_deviance(family):
+    X, y = load_ozone()
+    y = y > 10 if family == "binomial" else y
+    train, test = np.arange(0, 330, 2), np.arange(1, 330, 2)
+    selection = select_size(X, y, [(train, test)], family=family)
+    fitted = fit(X.iloc[train], y[train], family=family).resize(3).predict(X.iloc[test])
+    measure = mean_poisson_deviance if family == "poisson" else lambda *both: 2 * log_loss(*both)
+    assert selection.table["error"][3] == pytest.approx(measure(y[test], fitted))
+    assert selection.model.family.name == family and f"{family} deviance" in str(selection)
+
+
+def test_a_rare_class_is_shared_among_the_folds():
+    x = np.arange(100)
+    for first in range(0, 30, 3):
+        y = np.isin(x, range(first, first + 2))
+        assert select_size(x, y, cv=2, family="binomial").table.notna().all(axis=None)
 
 
 def test_settings_and_flat_data():
@@ -90,7 +106,7 @@ def test_settings_and_flat_data():
         ({"cv": [([], [2, 3])]}, "no training rows"),
         ({"cv": [([0, 1], [99])]}, "row positions"),
         ({"cv": [([0, 1], [2])], "groups": [0, 1] * 5}, "both sides"),
-        ({"groups": [None, *range(9)]}, "1 missing"),
+        ({"groups": [None, *range(9)]}, "groups has missing"),
         ({"groups": [1, 2]}, "groups has 2"),
     ],
 )

@@ -84,6 +84,12 @@ class Sample:
         """Read another of the user's columns, such as groups, on these rows."""
         return read_beside(self.given, values, what).cells(0, what).take(self.kept)
 
+    def groups(self, labels: Any) -> Codes:
+        """Number the groups that these rows belong to, from 0."""
+        codes = self.beside(labels, "groups").distinct()[0]
+        refuse_gaps(codes < 0, "groups", self.index)
+        return codes
+
     def refuse_copy(self, y: Any, classes: bool = True) -> None:
         """Refuse a y that was left in X under its own name, as it is or as other labels."""
         target = read_table(y, "y")

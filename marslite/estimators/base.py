@@ -14,7 +14,6 @@ from marslite._data.sample import Sample
 from marslite._data.tables import Table, read_beside, read_table
 from marslite._model.term_sum import TermSum
 from marslite.basis import Array, Term, basis_matrix
-from marslite.diagnostics import members
 from marslite.model import fit_sample
 
 
@@ -95,14 +94,14 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _keep(self, X: Any, models: Iterable[TermSum]) -> None:
         """Pool the models' terms, and record what scikit-learn's tools look for."""
-        pooled, ranks = dict[Any, Term](), []
+        pooled, gains = dict[Any, Term](), []
         for model in models:
             for term in model.terms:
                 pooled.setdefault(frozenset(term.factors), term)  # a*b is b*a
-            ranks += [each.importance().loc[list(each.columns)] for each in members(model)]
+            gains.append(model.importance()["gcv"].loc[list(model.columns)].clip(lower=0))
         self.schema_, self.terms_ = model.schema, tuple(pooled.values())
         self._used = {name for term in self.terms_ for name in model.term_columns(term)}
-        credit = np.mean([table["n_subsets"] for table in ranks], axis=0)
+        credit = np.sqrt(np.mean(gains, axis=0))  # so that one strong column does not hide the next
         self.feature_importances_ = credit / (credit.sum() or 1)
         self.n_features_in_ = len(model.columns)
         # To scikit-learn, the labels 0, 1, 2 of DataFrame(array) are not names.

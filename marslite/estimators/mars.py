@@ -33,7 +33,7 @@ class MARSRegressor(AlignedScore, RegressorMixin, Base):  # type: ignore[misc]
     model_, schema_, terms_, term_coef_
         The fitted Model and its parts. `transform(X) @ term_coef_` is the sum of the terms.
     feature_importances_ : ndarray
-        Each column's share of `n_subsets` in `Model.importance`, for RFE and SelectFromModel.
+        For RFE and SelectFromModel: the root of `gcv` in `Model.importance`, as shares.
 
     Examples
     --------

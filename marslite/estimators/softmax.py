@@ -43,14 +43,14 @@ def fit_softmax(B: Array, codes: NDArray[np.intp], weights: Array, ridge: float 
         step = _newton_step(single, P, weights, penalty * slopes, diagonal, downhill)
         for share in 0.5 ** np.arange(MAX_ROUNDS):  # a full step can overshoot
             log_P = log_softmax(Z @ (beta + share * step), axis=1)
-            if (gain := before - loss(log_P, beta + share * step)) >= 0:
+            if (gain := before - loss(log_P, beta + share * step)) >= -CONVERGED * len(Y):
                 break
         beta, better = beta + share * step, penalty
         if ridge is None and len(beta) > 1:
             freedom = (diagonal / (diagonal + penalty))[1:].sum() * (1 - 1 / Y.shape[1])
             better = likeliest_ridge(freedom, (beta[1:] ** 2).sum(), DISCOUNT, 1.0)
         if abs(better - penalty) > SETTLED * penalty:
-            penalty = better
+            penalty = float(f"{better:.3g}")  # rounded, so that the rough steps leave no trace
         elif gain <= CONVERGED * len(Y):
             break
     coef: Array = (U @ turn @ beta).T

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 
 from marslite._model.term_sum import as_model
@@ -73,9 +72,8 @@ def importance(model: Any, *, ax: Axes | None = None) -> Axes:
     >>> plots.importance(fit(*datasets.load_ozone())).get_yticklabels()[0].get_text()
     'temp'
     """
-    tables = pd.concat(each.importance() for each in members(as_model(model)))
-    used = tables.groupby(level=0, sort=False).mean().query("n_subsets > 0")
-    table = used.sort_values(["n_subsets", "gcv"], ascending=False).head(MAX_BARS)
+    used = as_model(model).importance().query("n_subsets > 0")
+    table = used.head(MAX_BARS)
     ax = one_panel(ax, height=1.9 + 0.27 * len(table))
     with styled():
         if table.empty:

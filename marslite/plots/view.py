@@ -1,6 +1,6 @@
 """What slices and surfaces share: the rows, what the other columns are set to, and the axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +19,7 @@ from marslite.plots.panels import LARGE, few_ticks, label, tick_labels
 
 MAX_LEVELS = 10  # beyond this many names, the levels that the model treats alike share one
 MAX_NUMBERS = 6  # labels on an axis whose levels are numbers
-MAX_RANKED = 60  # rows that are enough to say which effects are the largest
+N_RANKED = 50  # quantiles of a column: enough to say which effects are the largest
 GAP = 0.3  # how far past a column's range its gaps are drawn, as a share of that range
 
 
@@ -108,11 +108,12 @@ class View:
         """Keep the columns or pairs of largest effect, in order. Return a title that says so."""
         if len(candidates) <= limit:
             return candidates, self.title
-        some = np.random.default_rng(0).permutation(len(self.sample))[:MAX_RANKED]
+        some = np.linspace(0, len(self.sample) - 1, N_RANKED).astype(int)
+        sums = replace(self.background, scale="link")
 
         def spread(group: Group) -> float:
             columns = map(self.sample.schema.column, group)
-            z = self.background.effect({c.name: self.rows(c)[some] for c in columns})
+            z = sums.effect({c.name: np.sort(self.rows(c))[some[1:-1]] for c in columns})
             for axis in range(z.ndim):  # of a pair, this leaves only the interaction
                 z = z - z.mean(axis, keepdims=True)
             return float(z.std())

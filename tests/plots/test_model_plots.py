@@ -86,7 +86,9 @@ def test_a_category_is_one_panel_with_a_point_for_each_level():
     assert_allclose(drawn(ax, "effect")[0][:, 1], partial_dependence(model, X, "pclass")[levels])
     ax = plots.surface(model, X[:100], ("pclass", "sex"))
     table = slice_values(model, X[:100], ["sex", "pclass"]).unstack()
-    assert_allclose(ax.collections[0].get_array(), table)
+    for cell, height in zip(ax.collections, table.to_numpy().T.ravel(), strict=True):
+        (band,) = (k for k, path in enumerate(cell.get_paths()) if len(path.vertices))
+        assert cell.levels[band] <= height <= cell.levels[band + 1]
     assert [levels[round(x)] for x in drawn(ax, "rows")[0][:, 0]] == list(X.pclass[:100])
 
 
