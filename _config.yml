@@ -42,7 +42,9 @@ sphinx:
     html_use_index: false
     html_domain_indices: false
     html_context: {default_mode: auto}
-    copybutton_exclude: ".linenos, .gp, .go"  # copy an example without its prompts and output
+    # Copy an example without its prompts and output. A blank such as `...  # here` is no prompt.
+    copybutton_prompt_text: '>>> |\.\.\. (?! #)'
+    copybutton_prompt_is_regexp: true
     html_show_copyright: false
     html_scaled_image_link: false
     html_theme_options:

@@ -10,9 +10,10 @@ from pathlib import Path
 
 from tools import javascript, launch_buttons
 from tools.downloads import PYTHON_FOLDER
+from tools.fingerprint import fingerprint
 from tools.live.runtime import write_runtime
 from tools.notebooks import ROOT
-from tools.sphinx_book import DRAFT, fingerprint
+from tools.sphinx_book import DRAFT
 
 SITE = ROOT / "_build" / "html"
 # Holds the fingerprint of the sources, once a whole build from them has succeeded.

@@ -22,9 +22,10 @@ PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", ""
 SCRIPTS = ["page.js", "editor.js", "search.js"]
 
 
-def _npm(*args: str) -> None:
-    npm = shutil.which("npm", path=PATH) or "npm"  # on Windows it is npm.cmd
-    subprocess.run([npm, *args], cwd=ROOT, env=os.environ | {"PATH": PATH}, check=True)
+def command(program: str, *args: str | Path) -> None:
+    """Run `node` or `npm` in the project's folder."""
+    found = shutil.which(program, path=PATH) or program  # on Windows npm is npm.cmd
+    subprocess.run([found, *args], cwd=ROOT, env=os.environ | {"PATH": PATH}, check=True)
 
 
 def _has_node() -> bool:
@@ -42,12 +43,12 @@ def install(*, checkers: bool = False) -> None:
     lock, stamp = (ROOT / "package-lock.json").read_bytes(), MODULES / "installed-from.json"
     current = stamp.exists() and stamp.read_bytes() == lock
     if not current or (checkers and not (MODULES / "eslint").exists()):
-        _npm("ci", "--loglevel=error", "--include=dev" if checkers else "--omit=dev")
+        command("npm", "ci", "--loglevel=error", "--include=dev" if checkers else "--omit=dev")
         stamp.write_bytes(lock)
 
 
 def _run(tool: str, *args: str) -> None:
-    _npm("exec", "--no", "--", tool, *args)
+    command("npm", "exec", "--no", "--", tool, *args)
 
 
 def bundle(folder: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
+from docutils import nodes
 from pylatexenc.latex2text import LatexNodes2Text
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
@@ -64,6 +65,14 @@ def sections(html: bytes, address: str) -> Iterator[Section]:
                 yield section
 
 
+def _name_definitions(app: Sphinx, doctree: nodes.document) -> None:
+    """Give each word of the glossary an anchor, so that a result can lead to it."""
+    for definitions in doctree.findall(nodes.definition_list):
+        if "myst" in definitions["classes"]:  # written in Markdown, not made from a docstring
+            for term in definitions.findall(nodes.term):
+                term["ids"].append(nodes.make_id(f"term {term.astext()}"))
+
+
 def _replace_sphinx_search(app: Sphinx) -> None:
     assert isinstance(app.builder, StandaloneHTMLBuilder)
     app.builder.search = False
@@ -81,5 +90,6 @@ def _write_sections(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     """Register the extension."""
     app.connect("builder-inited", _replace_sphinx_search)
+    app.connect("doctree-read", _name_definitions)
     app.connect("build-finished", _write_sections)
     return {"parallel_read_safe": True}

@@ -4,7 +4,6 @@ Each chapter is run again with static widgets, and Sphinx reads that copy. The c
 untouched, so the download button still gives a small notebook with live widgets.
 """
 
-import hashlib
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from tools import notebooks
+from tools.fingerprint import fingerprint
 from tools.live.cells import make_live, served_by_numpy, uses_numpy_alone
 from tools.notebooks import ROOT, Notebook
 
@@ -38,17 +38,6 @@ logger = logging.getLogger(__name__)
 def jupyter_anchor(heading: str) -> str:
     """Name a heading's anchor as JupyterLab does, so that one link works in both places."""
     return heading.replace(" ", "-")
-
-
-def fingerprint(*paths: Path) -> str:
-    """Hash the names and contents of these files, and of all the files in these folders."""
-    digest = hashlib.sha256()
-    for path in paths:
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(file.parts):
-                digest.update(file.relative_to(path.parent).as_posix().encode())
-                digest.update(file.read_bytes())
-    return digest.hexdigest()
 
 
 def _is_chapter(app: Sphinx, docname: str) -> bool:

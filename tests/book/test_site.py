@@ -6,8 +6,8 @@ import re
 import pytest
 
 from tools import notebooks
+from tools.fingerprint import fingerprint
 from tools.notebooks import ROOT
-from tools.sphinx_book import fingerprint
 
 # What a chapter may weigh with its figures, beyond the assets that all pages share.
 MAX_PAGE_BYTES = 3_000_000

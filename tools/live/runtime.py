@@ -8,6 +8,7 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from tools import javascript
+from tools.fingerprint import fingerprint
 from tools.notebooks import ROOT
 
 # NumPy's own wheel for the Pyodide in package.json. The three change together.
@@ -16,7 +17,7 @@ PYTHON = "3.14"
 PLATFORM = "pyemscripten_2026_0_wasm32"
 
 PYODIDE_SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"]
-PYODIDE_DATA = ["pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"]
+PYODIDE_DATA = ["pyodide.asm.wasm", "pyodide-lock.json"]
 RUNNER = ["__init__.py", "live/__init__.py", "live/needs.py", "live/runner.py"]
 DOWNLOADS = ROOT / "_build" / "downloads"
 
@@ -28,6 +29,19 @@ def _numpy_wheel() -> Path:
         target = ["--only-binary=:all:", f"--platform={PLATFORM}", f"--python-version={PYTHON}"]
         subprocess.run([*pip, *target, f"--dest={DOWNLOADS}", f"numpy=={NUMPY}"], check=True)
     return next(DOWNLOADS.glob(pattern))
+
+
+def _with_bytecode() -> Path:
+    """Return a folder that holds Python's library and NumPy, repacked to start quickly."""
+    wheel, script = _numpy_wheel(), javascript.WEB / "bytecode.js"
+    pyodide = javascript.MODULES / "pyodide" / "package.json"
+    folder = DOWNLOADS / fingerprint(wheel, pyodide, script, Path(__file__).with_name("bytecode.py"))
+    if not folder.exists():
+        partial = folder.with_suffix(".partial")  # an interrupted build must not leave half of it
+        partial.mkdir(exist_ok=True)
+        javascript.command("node", script, wheel, partial)
+        partial.rename(folder)
+    return folder
 
 
 def _marslite_wheel(folder: Path) -> Path:
@@ -50,7 +64,8 @@ def write_runtime(folder: Path) -> None:
     folder.mkdir(parents=True)
     for name in PYODIDE_SCRIPTS + PYODIDE_DATA:
         shutil.copy(javascript.MODULES / "pyodide" / name, folder)
-    packages = [Path(shutil.copy(_numpy_wheel(), folder)), _marslite_wheel(folder), _runner(folder)]
-    names = [package.name for package in packages]
-    size = sum((folder / name).stat().st_size for name in PYODIDE_DATA + names)
-    (folder / "contents.json").write_text(json.dumps({"packages": names, "bytes": size}))
+    shutil.copytree(_with_bytecode(), folder, dirs_exist_ok=True)
+    packages = ["numpy.zip", _marslite_wheel(folder).name, _runner(folder).name]
+    # The worker can count these as they arrive. The two scripts load by other means.
+    size = sum(file.stat().st_size for file in folder.iterdir() if file.name not in PYODIDE_SCRIPTS)
+    (folder / "contents.json").write_text(json.dumps({"packages": packages, "bytes": size}))

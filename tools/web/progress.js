@@ -56,5 +56,5 @@ function offerTickBox(heading) {
 export function showProgress() {
   all("nav.bd-links a.reference").forEach(countExercises);
   all("article h3").forEach(offerTickBox);
-  all("article h3, .bd-toc-nav a").forEach(tickExercise);
+  all("article h3, nav.page-toc a").forEach(tickExercise);
 }
