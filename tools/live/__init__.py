@@ -1,1 +1,1 @@
-"""Python in the page. `needs` and `runner` run in the reader's browser, and the rest builds it."""
+"""Python in the page. `names`, `needs` and `runner` run in the reader's browser."""

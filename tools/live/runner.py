@@ -80,8 +80,9 @@ def _prepare(step: Step, cell: Cell, keys: dict[Step, int]) -> None:
         return
     _execute(step.source, cell)
     written = {name: _namespace[name] for name in step.writes if name in _namespace}
-    with contextlib.suppress(TypeError):  # a module cannot be copied, so its step is always run
-        _remembered[key] = copy.deepcopy(written)
+    if not step.names.imports:
+        with contextlib.suppress(TypeError):  # what cannot be copied is made afresh each time
+            _remembered[key] = copy.deepcopy(written)
 
 
 def _traceback(error: BaseException, cells: list[Cell]) -> str:

@@ -18,7 +18,7 @@ PLATFORM = "pyemscripten_2026_0_wasm32"
 
 PYODIDE_SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"]
 PYODIDE_DATA = ["pyodide.asm.wasm", "pyodide-lock.json"]
-RUNNER = ["__init__.py", "live/__init__.py", "live/needs.py", "live/runner.py"]
+RUNNER = ["__init__.py", "live/__init__.py", "live/names.py", "live/needs.py", "live/runner.py"]
 DOWNLOADS = ROOT / "_build" / "downloads"
 
 
@@ -35,7 +35,9 @@ def _with_bytecode() -> Path:
     """Return a folder that holds Python's library and NumPy, repacked to start quickly."""
     wheel, script = _numpy_wheel(), javascript.WEB / "bytecode.js"
     pyodide = javascript.MODULES / "pyodide" / "package.json"
-    folder = DOWNLOADS / fingerprint(wheel, pyodide, script, Path(__file__).with_name("bytecode.py"))
+    folder = DOWNLOADS / fingerprint(
+        wheel, pyodide, script, Path(__file__).with_name("bytecode.py")
+    )
     if not folder.exists():
         partial = folder.with_suffix(".partial")  # an interrupted build must not leave half of it
         partial.mkdir(exist_ok=True)
