@@ -1,0 +1,79 @@
+"""See how much of a new hinge a model can imitate, and what is left: its novelty."""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.basis import Array, Factor, Term, basis_matrix
+from marslite.search import TOLERANCE
+from marslite.widgets.figures.common import rows, solve
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.scene import Scene
+
+
+class Imitate(HandsOn):
+    """Where does a hinge have no novelty? Drag it past the knot that the model has already.
+
+    The model is the intercept and a pair at `model_knot`. The new hinge starts at `knot`.
+    """
+
+    def __init__(
+        self, x: ArrayLike, *, model_knot: float, knot: float, name: str = "x", x_label: str = "x"
+    ) -> None:
+        self.x = np.sort(rows(x, x)[0])
+        self.model_knot, self.name, self.x_label = model_knot, name, x_label
+        self.side: Literal["upper", "lower"] = "upper"
+        self.stops = np.union1d(self.x, [model_knot])
+        self.reach = max(np.abs(self._novelty(t)).max() for t in self.stops)
+        self.slide(knot)
+
+    def slide(self, x: float, _y: float = 0) -> None:
+        """Move the new hinge's knot to the nearest stop."""
+        self.knot = float(self.stops[np.abs(self.stops - x).argmin()])
+
+    def draw(self, scene: Scene) -> None:
+        scene.prompt("Drag the orange knot of the new hinge.")
+        scene.choice("New hinge", ["upper", "lower"], self.side, on="side")
+        term, novelty = self._hinge(self.knot), self._novelty(self.knot)
+        values = term(self.x[:, None])
+
+        alt = "A new hinge, the model's best imitation of it, and the shaded gap between them."
+        limits = [-self.reach, np.ptp(self.x)]
+        top = scene.plot(alt, x=self.x, y=limits, title="Value", height=250)
+        top.rule(x=self.model_knot, colour="fit")
+        top.text(self.model_knot, 0.9 * limits[1], "the model's knot", colour="fit")
+        top.area(self.x, values, values - novelty, colour="knot")
+        top.line(self.x, values, colour="truth", label=str(term))
+        top.line(self.x, values - novelty, style="dashed", label="the model's best imitation")
+        top.handle("Knot", x=self.knot, on=self.slide, stops=self.stops)
+        top.on_press(self.slide, drag=self.slide)
+
+        alt = "The novelty: the hinge minus its imitation."
+        title, limits = "Novelty: the hinge minus its imitation", [-self.reach, self.reach]
+        below = scene.plot(alt, x=self.x, y=limits, title=title, x_label=self.x_label, height=130)
+        below.area(self.x, 0, novelty, colour="knot")
+        below.line(self.x, novelty, colour="knot")
+        below.on_press(self.slide, drag=self.slide)
+
+        scene.number("Novelty", novelty @ novelty, colour="knot", detail="as a sum of squares")
+        scene.note(self._remark(values, novelty))
+
+    def _hinge(self, knot: float) -> Term:
+        return Term() * Factor(0, self.name, self.side, knot)
+
+    def _novelty(self, knot: float) -> Array:
+        upper, lower = (Factor(0, self.name, side, self.model_knot) for side in ("upper", "lower"))
+        B = basis_matrix([Term(), Term() * upper, Term() * lower], self.x)
+        values = self._hinge(knot)(self.x[:, None])
+        novelty: Array = values - B @ solve(B, values)
+        return novelty if novelty @ novelty > TOLERANCE * (values @ values) else 0 * values
+
+    def _remark(self, values: Array, novelty: Array) -> str:
+        if novelty.any():
+            return "The model can bend only at its own knot, so it cannot copy this hinge exactly."
+        if not values.any():
+            return "No novelty: this hinge is zero on every row."
+        if self.knot == self.model_knot:
+            return "No novelty: the model has this very hinge."
+        return "No novelty: this hinge is a straight line, which the model's pair can build."
