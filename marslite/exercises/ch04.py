@@ -75,14 +75,15 @@ def check_greedy_knots(greedy_knots: Callable[..., Any]) -> None:
     for n_knots in (4, 1):
         got, want = greedy_knots(x, y, n_knots), _greedy(x, y, n_knots)
         require(np.shape(got) == (n_knots,), "return a list of exactly n_knots knots")
-        for wrong, mistake in [
+        mistakes: list[tuple[Sequence[float], str]] = [
             (sorted(want), "the knots are right, but keep them in the order chosen"),
             (_greedy(x, y, n_knots, line=False), "without lower hinges you need x itself in B"),
             (_ranked(x, y)[:n_knots], "you ranked the knots once: score them again at each step"),
             (_frozen(x, y, n_knots), "you froze the old terms: fit all coefficients again"),
-            (np.repeat(want[0], n_knots), "keep each winner in the model for the next step"),
-            ([np.argmax(x == t) for t in want], "return the knots, and not their positions in x"),
-        ]:
+            (want[:1] * n_knots, "keep each winner in the model for the next step"),
+            ([list(x).index(t) for t in want], "return the knots, and not their positions in x"),
+        ]
+        for wrong, mistake in mistakes:
             require(np.allclose(got, want) or not np.allclose(got, wrong), mistake)
         close(got, want, "each step should add the knot that leaves the lowest RSS")
 
@@ -97,6 +98,10 @@ def check_polish(polish: Callable[..., Any]) -> None:
         knots = [float(t) for t in got]
         require(np.isin(knots, x).all(), "every knot should be a value of x, and not a position")
         require(
+            _rss(x, y, knots) <= _rss(x, y, start) + TOLERANCE,
+            "your knots fit worse than the old ones: move each to the lowest RSS",
+        )
+        require(
             len(set(knots)) == len(knots),
             "your knots went to one place: keep the others in the model while you move one",
         )
@@ -106,10 +111,6 @@ def check_polish(polish: Callable[..., Any]) -> None:
                 _better_move(x, y, knots, line=False),
                 "these knots suit upper hinges alone: put x in the matrix too, or use pairs",
             )
-        require(
-            _rss(x, y, knots) <= _rss(x, y, start) + TOLERANCE,
-            "your knots fit worse than the old ones: move each to the lowest RSS",
-        )
         require(not move, f"{move} would still lower the RSS: repeat until no knot moves")
 
 

@@ -42,7 +42,7 @@ def check_obeys_rules(obeys_rules: Callable[..., Any]) -> None:
     """Check exercise 5.3."""
     a, b, c, a_again = _Hinge(0, 60, 1), _Hinge(1, 7, -1), _Hinge(2, 3, 1), _Hinge(0, 70, -1)
     chain = [(), (a,), (a, b), (a, b, c)]
-    cases = [
+    cases: list[tuple[Sequence[tuple[_Hinge, ...]], int, bool, str]] = [
         ([()], 1, True, "the intercept alone breaks no rule"),
         (chain[:3], 2, True, "a product needs only its parent, and not each of its factors"),
         (chain, 3, True, "a term may have exactly `degree` factors"),
@@ -97,7 +97,7 @@ def _mistakes(
     yield np.sqrt(squared[~train].mean()), "leave out the square root"
     yield np.sqrt(squared[~train]).mean(), "square the errors before you average them"
     swapped = _errors(X, y, ~train, degree=degree)[train]
-    yield np.mean(swapped**2), "you fitted to the held-out rows: train is True where you fit"
+    yield (swapped**2).mean(), "you fitted to the held-out rows: train is True where you fit"
     slips: list[tuple[NDArray[np.bool_], dict[str, Any], str]] = [
         (train | ~train, {}, "you fitted to all the rows, so none was held out"),
         (train, {"degree": 3 - degree}, "pass the argument degree on to marslite.fit"),
@@ -107,4 +107,4 @@ def _mistakes(
     ]
     for rows, changes, mistake in slips:
         errors = _errors(X, y, rows, **{"degree": degree} | changes)
-        yield np.mean(errors[~train] ** 2), mistake
+        yield (errors[~train] ** 2).mean(), mistake

@@ -6,9 +6,13 @@ Both kinds work in Jupyter and on the book's site. Importing this needs only Num
 from marslite.widgets.display import explore
 from marslite.widgets.figures.be_backward import BeBackward
 from marslite.widgets.figures.be_forward import BeForward
+from marslite.widgets.figures.bend_by_hand import BendByHand
 from marslite.widgets.figures.chase_point import ChasePoint
 from marslite.widgets.figures.drag_knots import DragKnots
+from marslite.widgets.figures.empty_corner import EmptyCorner
 from marslite.widgets.figures.fold_product import FoldProduct
+from marslite.widgets.figures.grow_surface import GrowSurface
+from marslite.widgets.figures.imitate import Imitate
 from marslite.widgets.figures.running_sums import RunningSums
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.playground.data import playground_data
@@ -21,10 +25,14 @@ __all__ = [
     "MAX_FRAMES",
     "BeBackward",
     "BeForward",
+    "BendByHand",
     "ChasePoint",
     "DragKnots",
+    "EmptyCorner",
     "FoldProduct",
+    "GrowSurface",
     "HandsOn",
+    "Imitate",
     "Playground",
     "Plot",
     "RunningSums",

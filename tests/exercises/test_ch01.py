@@ -21,6 +21,12 @@ def predict_with_new_knots(x, y, x_new, K, d):
     return truncated_power_basis(x_new, even(x_new, K), d) @ beta
 
 
+def predict_with_end_knots(x, y, x_new, K, d):
+    knots = np.linspace(x.min(), x.max(), K)
+    beta = np.linalg.lstsq(truncated_power_basis(x, knots, d), y)[0]
+    return truncated_power_basis(x_new, knots, d) @ beta
+
+
 @pytest.mark.parametrize(
     ("check", "answer"),
     [
@@ -39,7 +45,9 @@ def test_right_answers_pass(check, answer, capsys):
 @pytest.mark.parametrize(
     ("check", "answer", "advice"),
     [
-        (ch01.check_counts, (12, 8, 4), "count the pieces"),
+        (ch01.check_counts, (12, 8, 4), "more than four pieces"),
+        (ch01.check_counts, (10, 8, 2), "has a constant"),
+        (ch01.check_counts, (15, 10, 5), "fewer knots"),
         (ch01.check_counts, (15, 4, 11), "slope"),
         (ch01.check_ramp, ([1, 1, 1],), "still bends"),
         (ch01.check_ramp, ([2, -2, 0],), "not level"),
@@ -47,6 +55,12 @@ def test_right_answers_pass(check, answer, capsys):
         (ch01.check_predict, (predict_with_new_knots,), "knots of x"),
         (ch01.check_predict, (lambda x, y, new, K, d: predict(x, y, new, K, 3),), "x itself"),
         (ch01.check_more_rows, (0.0031, 0.00024, 0.043), "bias"),
+        (ch01.check_predict, (predict_with_end_knots,), "at the ends"),
+        (ch01.check_predict, (lambda x, y, new, K, d: predict(x, y, x, K, d),), "each value"),
+        (ch01.check_more_rows, (0.031, 0.0024, 0.073), "variance"),
+        (ch01.check_more_rows, (0.031, 0.00024, 0.0734), "old test error"),
+        (ch01.check_more_rows, (0.031, 0.00024, 0.073), "old test error"),
+        (ch01.check_more_rows, (0.033, 0.00024, 0.0733), "old test error"),
         (ch01.check_more_rows, (0.031, 0.00024, 0.031), "three parts"),
         (ch01.check_three_knots, ([15, 30, 45],), "aim below"),
         (ch01.check_three_knots, ([14, 21, 31, 40],), "exactly three"),

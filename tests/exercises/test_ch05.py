@@ -1,3 +1,5 @@
+"""Chapter 5's checks accept right answers and say what is wrong with plausible ones."""
+
 import numpy as np
 import pytest
 
@@ -17,12 +19,27 @@ def rules(*, once=True, in_order=True, limited=True):
     return obeys_rules
 
 
-def error(*, held_out=True, **changes):
+def parent_is(parents):
+    def obeys_rules(terms, degree):
+        return all(
+            len({factor.column for factor in term}) == len(term) <= degree
+            and any(parent in terms[:m] for parent in parents(term))
+            for m, term in enumerate(terms[1:], start=1)
+        )
+
+    return obeys_rules
+
+
+def any_factor_dropped(term):
+    return [term[:k] + term[k + 1 :] for k in range(len(term))]
+
+
+def error(*, held_out=True, fit_all=False, average=np.mean, **changes):
     def held_out_error(X, y, train, degree):
         settings = {"degree": degree, "textbook": True, "prune": False} | changes
         rows = ~train if held_out else train
-        model = marslite.fit(X[train], y[train], **settings)
-        return np.mean((y[rows] - model.predict(X[rows])) ** 2)
+        model = marslite.fit(X[train | fit_all], y[train | fit_all], **settings)
+        return average((y[rows] - model.predict(X[rows])) ** 2)
 
     return held_out_error
 
@@ -41,9 +58,17 @@ def error(*, held_out=True, **changes):
         (ch05.check_obeys_rules, [rules(once=False)], "column twice"),
         (ch05.check_obeys_rules, [rules(in_order=False)], "before its child"),
         (ch05.check_obeys_rules, [rules(limited=False)], "too many"),
+        (ch05.check_obeys_rules, [parent_is(lambda term: [term[:-1]])], "Correct."),
+        (ch05.check_obeys_rules, [parent_is(any_factor_dropped)], "without its last factor"),
+        (ch05.check_obeys_rules, [parent_is(lambda term: [term[:-1][:1]])], "but the last"),
         (ch05.check_held_out_error, [error()], "Correct."),
-        (ch05.check_held_out_error, [error(held_out=False)], "Not quite: at degree 1"),
-        (ch05.check_held_out_error, [error(degree=1)], "Not quite: at degree 2"),
+        (ch05.check_held_out_error, [error(held_out=False)], "the training error"),
+        (ch05.check_held_out_error, [error(fit_all=True)], "none was held out"),
+        (ch05.check_held_out_error, [error(average=np.sum)], "the sum"),
+        (ch05.check_held_out_error, [error(prune=True)], "was pruned"),
+        (ch05.check_held_out_error, [error(textbook=False)], "pass textbook"),
+        (ch05.check_held_out_error, [error(max_terms=11)], "settings"),
+        (ch05.check_held_out_error, [error(degree=1)], "pass the argument degree"),
     ],
 )
 def test_verdict(check, answer, verdict, capsys):

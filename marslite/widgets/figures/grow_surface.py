@@ -57,6 +57,8 @@ class GrowSurface(HandsOn):
             newest = taken[-1][0]
             parent = Term(newest.factors[:-1])
             column = newest.factors[-1].name
-            scene.note(f"Step {len(taken)}: the parent is {parent}, and the new knot is on {column}.")
+            scene.note(
+                f"Step {len(taken)}: the parent is {parent}, and the new knot is on {column}."
+            )
         else:
             scene.note("The intercept alone predicts the mean everywhere.")

@@ -11,6 +11,8 @@ from marslite.widgets.figures.common import rows, solve
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.scene import Scene
 
+LEAST_HEIGHT = 0.35  # of the range of x: the axis holds still until the hinge grows taller
+
 
 class Imitate(HandsOn):
     """Where does a hinge have no novelty? Drag it past the knot that the model has already.
@@ -39,7 +41,7 @@ class Imitate(HandsOn):
         values = term(self.x[:, None])
 
         alt = "A new hinge, the model's best imitation of it, and the shaded gap between them."
-        limits = [-self.reach, np.ptp(self.x)]
+        limits = [-self.reach / 2, max(values.max(), LEAST_HEIGHT * np.ptp(self.x))]
         top = scene.plot(alt, x=self.x, y=limits, title="Value", height=250)
         top.rule(x=self.model_knot, colour="fit")
         top.text(self.model_knot, 0.9 * limits[1], "the model's knot", colour="fit")
@@ -56,7 +58,8 @@ class Imitate(HandsOn):
         below.line(self.x, novelty, colour="knot")
         below.on_press(self.slide, drag=self.slide)
 
-        scene.number("Novelty", novelty @ novelty, colour="knot", detail="as a sum of squares")
+        size = float(novelty @ novelty)
+        scene.number("Novelty", size, colour="knot", detail="as a sum of squares")
         scene.note(self._remark(values, novelty))
 
     def _hinge(self, knot: float) -> Term:
