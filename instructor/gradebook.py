@@ -1,12 +1,11 @@
 """nbgrader's database and folders, kept in step so that its own tools can be used for marking."""
 
+import json
 import shutil
 import warnings
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from nbformat import NotebookNode
-from nbformat.v4 import writes
 from nbgrader.api import Gradebook
 from sqlalchemy.exc import SAWarning
 
@@ -83,7 +82,7 @@ def write_submitted(work: Assignment, entries: Iterable[Entry]) -> None:
     for entry in entries:
         if entry.work:
             path = notebook_in(work.course / "submitted" / entry.student, work.name)
-            save(path, writes(entry.work.notebook))
+            save(path, json.dumps(entry.work.notebook))
 
 
 def write_autograded(
@@ -91,8 +90,8 @@ def write_autograded(
 ) -> None:
     """Put a notebook and its outputs where nbgrader's formgrader looks for them."""
     cells = [
-        NotebookNode(cell, outputs=outputs[name_of(cell)]) if name_of(cell) in outputs else cell
+        {**cell, "outputs": outputs[name_of(cell)]} if name_of(cell) in outputs else cell
         for cell in notebook.cells
     ]
     path = notebook_in(work.course / "autograded" / student, work.name)
-    save(path, writes(NotebookNode(notebook, cells=cells)))
+    save(path, json.dumps({**notebook, "cells": cells}))

@@ -5,7 +5,6 @@ be skipped gets past it. In a clean copy there is no such test. Whatever the stu
 wherever they typed it, is in the copy too.
 """
 
-import copy
 import json
 from dataclasses import dataclass, field
 from typing import Any
@@ -152,7 +151,7 @@ def _assemble(
 ) -> list[Notebook]:
     cells = []
     for name, given in ours.items():
-        cells.append(cell := copy.deepcopy(given))
+        cells.append(cell := NotebookNode(given))
         if is_solution(cell):
             cell.source = work.answers.get(
                 name, NO_CODE if cell.cell_type == "code" else cell.source

@@ -6,6 +6,7 @@ from a student's run. It only selects one of the messages that the model solutio
 
 import ast
 import builtins
+import functools
 import re
 from dataclasses import dataclass
 from itertools import takewhile
@@ -44,6 +45,9 @@ class Judge:
         self.tests, self.model = runner.tests, runner.result(runner.model)
         solutions = [cell.source for cell in runner.model.cells if is_solution(cell)]
         self.defined = _bound("\n".join(solutions))
+        self.messages = {
+            name_of(c): self._messages(name_of(c)) for c in runner.model.cells if is_grade(c)
+        }
 
     def verdicts(self, entry: Entry, work: Work, run: Run) -> dict[str, Verdict]:
         """Return a verdict on each cell that has points."""
@@ -71,7 +75,7 @@ class Judge:
         start = max(i for i, cell in enumerate(above) if is_solution(cell) or i == 0)
         if error.ename in TIME_OUTS:
             return TOO_SLOW
-        known = self._messages(name_of(above[-1]))
+        known = self.messages[name_of(above[-1])]
         if met := [message for message in known if error.evalue.startswith(message)]:
             return f"Not quite: {max(met, key=len)}"
         if error.ename == "NameError" and not any(
@@ -86,7 +90,7 @@ class Judge:
         """Return what a test may say: each message given to `close`, and each of an `assert`."""
         outputs = self.model.outputs.get(test, []) if self.model else []
         messages = {line for output in outputs for line in output.get("text", "").splitlines()}
-        code = re.sub(r"(?m)^\s*[%!].*", "", self.tests[test])
+        code = re.sub(r"(?m)^\s*[%!].*", "", self.tests.get(test, ""))
         for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.Assert):
                 start = node.msg.values[0] if isinstance(node.msg, ast.JoinedStr) else node.msg
@@ -124,6 +128,7 @@ def _passed_at_home(outputs: list[Output]) -> bool:
     return PASSED in "".join(o.content for o in outputs) and all(o.kind != "error" for o in outputs)
 
 
+@functools.cache
 def _bound(code: str) -> set[str]:
     """Return the names that some code defines. It may be in a Markdown cell, or not even parse."""
     return set(re.findall(r"\w+", " ".join(map(" ".join, BINDING.findall(code)))))
@@ -163,5 +168,5 @@ def _writing(entry: Entry, work: Work, at: int) -> Verdict:
 
 
 def _may_hold_writing(file: File) -> bool:
-    is_receipt = file.site == "Blackboard" and file.aside and file.name.endswith(".txt")
+    is_receipt = file.aside and file.name.endswith((".txt", "_link.html"))
     return not is_receipt and ".ipynb" not in file.name.lower()

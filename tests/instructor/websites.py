@@ -77,7 +77,7 @@ class Moodle:
         who = f"{student.first} {student.last}".replace("'", "")
         start = f"{who}_{self.participant(name, student)}_assignsubmission"
         file, content = uploads[max(uploads)]  # Moodle keeps only the last
-        text = {f"{start}_onlinetext/onlinetext.html": "<p>"} if student.number % 9 == 0 else {}
+        text = {f"{start}_onlinetext/onlinetext.html": "<p>"} if name == FIRST else {}
         return {f"{start}_file/{file}": content} | text
 
     def imported(self, name, path, students):
