@@ -91,6 +91,7 @@ def to_text(model: Any) -> str:
     Examples
     --------
     >>> from marslite import fit
+    >>> from marslite.export import to_text
     >>> print(to_text(fit({"x": range(9)}, [7, 5, 3, 1, 0, -1, -2, -3, -4], textbook=True)))
     y = 1
       - 1 * h(x-3)
@@ -115,6 +116,7 @@ def to_latex(model: Any) -> str:
     Examples
     --------
     >>> from marslite import fit
+    >>> from marslite.export import to_latex
     >>> print(to_latex(fit({"x": range(9)}, [7, 5, 3, 1, 0, -1, -2, -3, -4], textbook=True)))
     \begin{aligned}
     \hat{y} = {} & 1 \\
@@ -145,6 +147,7 @@ def to_python(model: Any) -> str:
     Examples
     --------
     >>> from marslite import fit
+    >>> from marslite.export import to_python
     >>> source = to_python(fit({"x": range(9)}, [3, 2, 1, 0, 1, 2, 3, 4, 5]))
     >>> namespace = {}
     >>> exec(source, namespace)  # or write it to a .py file, and import that

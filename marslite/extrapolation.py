@@ -34,6 +34,7 @@ def outside_range(model: Any, X: Any) -> pd.DataFrame:
     Examples
     --------
     >>> from marslite import fit
+    >>> from marslite.extrapolation import outside_range
     >>> model = fit({"age": [20, 30, 40], "sex": ["f", "m", "f"]}, [1, 2, 3])
     >>> outside_range(model, {"age": [40, 41], "sex": ["x", "m"]})
          age    sex

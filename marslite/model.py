@@ -101,6 +101,7 @@ class Model(TermSum):
 
         Examples
         --------
+        >>> from marslite import fit
         >>> from marslite.datasets import load_ozone
         >>> fit(*load_ozone()).resize(2).terms
         (intercept, h(temp-58))
@@ -122,6 +123,7 @@ class Model(TermSum):
 
         Examples
         --------
+        >>> from marslite import fit
         >>> from marslite.datasets import load_ozone
         >>> fit(*load_ozone()).importance().head(1).round(1)
                 n_subsets    gcv    rss
@@ -228,6 +230,7 @@ def fit(
 
     Examples
     --------
+    >>> from marslite import fit
     >>> from marslite.datasets import load_ozone
     >>> model = fit(*load_ozone())
     >>> len(model.terms), round(model.gcv, 5)

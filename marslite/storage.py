@@ -48,7 +48,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     Examples
     --------
     >>> from tempfile import TemporaryDirectory
-    >>> from marslite import fit
+    >>> from marslite import fit, load
     >>> with TemporaryDirectory() as folder:
     ...     fit({"x": range(9)}, [3, 2, 1, 0, 1, 2, 3, 4, 5]).save(f"{folder}/model.json")
     ...     model = load(f"{folder}/model.json")

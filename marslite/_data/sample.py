@@ -122,6 +122,7 @@ def read_sample(
 
     Examples
     --------
+    >>> from marslite._data.sample import read_sample
     >>> sample = read_sample([10, 20, 30], [1, 2, 3], weights=[1, 0, 3])
     >>> sample.schema.names, sample.y, sample.weights
     (('x0',), array([1., 3.]), array([0.5, 1.5]))

@@ -32,6 +32,7 @@ def column_names(data_set: str) -> list[str]:
 
     Examples
     --------
+    >>> from marslite.datasets import column_names, load_ozone
     >>> X, y = load_ozone(as_frame=False)
     >>> column_names("ozone")[3], float(X[0, 3])
     ('temp', 40.0)
@@ -95,6 +96,7 @@ def load_ozone(*, as_frame: bool = True) -> tuple[Any, Any]:
 
     Examples
     --------
+    >>> from marslite.datasets import load_ozone
     >>> X, y = load_ozone()
     >>> X.shape, y.name
     ((330, 9), 'O3')
@@ -117,6 +119,7 @@ def load_mcycle(*, as_frame: bool = True) -> tuple[Any, Any]:
 
     Examples
     --------
+    >>> from marslite.datasets import load_mcycle
     >>> X, y = load_mcycle()
     >>> list(X.columns), y.name, len(y)
     (['times'], 'accel', 133)
@@ -141,6 +144,7 @@ def load_spam(*, as_frame: bool = True) -> tuple[Any, Any]:
 
     Examples
     --------
+    >>> from marslite.datasets import load_spam
     >>> X, y = load_spam()
     >>> X.shape, int((y == "spam").sum())
     ((4601, 57), 1813)
@@ -164,6 +168,7 @@ def load_titanic(*, as_frame: bool = True) -> tuple[Any, Any]:
 
     Examples
     --------
+    >>> from marslite.datasets import load_titanic
     >>> X, y = load_titanic()
     >>> list(X.columns)
     ['pclass', 'sex', 'age', 'sibsp', 'parch']
@@ -184,6 +189,7 @@ def friedman(X: Any) -> NDArray[np.float64]:
 
     Examples
     --------
+    >>> from marslite.datasets import friedman
     >>> friedman([[0, 0, 0.5, 1, 1]])
     array([15.])
     """
@@ -223,6 +229,7 @@ def make_friedman(
 
     Examples
     --------
+    >>> from marslite.datasets import friedman, make_friedman
     >>> X, y = make_friedman(200, noise=0)
     >>> X.shape, bool((y == friedman(X)).all())
     ((200, 10), True)

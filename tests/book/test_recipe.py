@@ -86,8 +86,8 @@ def test_a_real_last_row_is_kept_even_if_it_equals_the_total(cook):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CSV + "Total,,,,,7000\n", "801 rows.*totals"),
-        (CSV + "35,35,35,,6.5,9.1\n", "801 rows.*totals"),
+        (CSV + "Total,,,,,7000\n", "801 rows.*Totals"),
+        (CSV + "35,35,35,,6.5,9.1\n", "801 rows.*Totals"),
         (CSV.partition("\n")[2], "no headings"),
         (f"Wheat trial,,,,,\n{CSV}", "A title"),
         (TABLE.to_csv(index=False, sep=";", decimal=","), "decimal="),
@@ -100,6 +100,11 @@ def test_other_files_get_a_message_that_names_the_cause(cook, text, message):
     with pytest.raises(ValueError, match=message):
         cook(text)
     assert not SAVED.exists()
+
+
+def test_an_empty_file_is_named(cook):
+    with pytest.raises(AssertionError, match="file is empty"):
+        cook("")
 
 
 @pytest.mark.parametrize("family", ["binomial", "poisson"])
