@@ -7,7 +7,7 @@ import sys
 
 # In running order. Speed is first because it reads a child process's peak memory, which on Linux
 # starts from the peak of this one.
-PARTS = ("speed", "scaling", "interfaces", "accuracy")
+PARTS = ("speed", "scaling", "interfaces", "redraws", "accuracy")
 THREAD_LIMITS = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
@@ -19,7 +19,7 @@ THREAD_LIMITS = (
 def main() -> None:
     """Run the parts named on the command line."""
     parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; or all four")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; or all")
     parser.add_argument(
         "--only",
         nargs="+",

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -35,7 +36,7 @@ class Axis:
             return cls(low - 1 - abs(low) / 10, high + 1 + abs(high) / 10)
         return cls(low, high)
 
-    @property
+    @cached_property
     def ends(self) -> tuple[float, float]:
         """The values at the two edges of the picture."""
         margin = MARGIN * (self.high - self.low)
@@ -68,7 +69,7 @@ class Axis:
 class RatioAxis(Axis):
     """An axis of positive values, on which equal ratios take equal room."""
 
-    @property
+    @cached_property
     def ends(self) -> tuple[float, float]:
         margin = (self.high / self.low) ** MARGIN
         return self.low / margin, self.high * margin

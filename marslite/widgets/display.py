@@ -55,6 +55,7 @@ def explore(
     Examples
     --------
     >>> import numpy as np
+    >>> from marslite.widgets import Slider, explore
     >>> x = np.linspace(0, 10, 101)
     >>> def draw(ax, knot):
     ...     ax.plot(x, np.maximum(0, x - knot))

@@ -24,6 +24,8 @@ class HandsOn:
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from marslite.widgets import HandsOn
     >>> class Square(HandsOn):
     ...     def __init__(self):
     ...         self.x = 3

@@ -18,8 +18,8 @@ STYLES = ("solid", "dashed", "thin", "faint")
 class Marks:
     """Draws in the data's own units. A mark with a `label` gets a place in the key."""
 
-    def __init__(self, x: ArrayLike, y: ArrayLike) -> None:
-        self.x, self.y = Axis.over(x), Axis.over(y)
+    def __init__(self, x: Axis, y: Axis) -> None:
+        self.x, self.y = x, y
         self.key: dict[str, tuple[str, str]] = {}  # for each label, its colour and its shape
         self._marks: list[str] = []
         self._texts: list[str] = []
@@ -63,7 +63,7 @@ class Marks:
     ) -> None:
         """Tint the area between two curves."""
         x, low, high = np.broadcast_arrays(x, low, high)
-        outline = self._trace("L{} {}", np.r_[x, x[::-1]], np.r_[low, high[::-1]])
+        outline = self._trace("L{} {}", np.append(x, x[::-1]), np.append(low, high[::-1]))
         self._path(outline.replace("L", "M", 1), "area", colour, label)
 
     def band(self, x0: float, x1: float, *, colour: str = "data", label: str = "") -> None:
@@ -128,12 +128,13 @@ class Marks:
 
     def _trace(self, pattern: str, *coordinates: ArrayLike) -> str:
         """Fill in the pattern for each row of x, y, x, y, ... that is finite throughout."""
-        rows = np.column_stack(np.broadcast_arrays(*coordinates)).astype(float)
-        rows = rows[np.isfinite(rows).all(axis=1)]
-        rows[:, 0::2], rows[:, 1::2] = self.x.share(rows[:, 0::2]), 1 - self.y.share(rows[:, 1::2])
-        # Rounding twice sends a value that lies on a half the same way on every machine.
-        units = (rows.clip(-FAR, FAR) * UNITS).round(4).round().astype(int)
-        return "".join(pattern.format(*row) for row in units.tolist())
+        shares = np.empty((len(coordinates), np.broadcast(*coordinates).size))
+        for k, values in enumerate(coordinates):
+            shares[k] = 1 - self.y.share(values) if k % 2 else self.x.share(values)
+        shares = shares[:, np.isfinite(shares).all(axis=0)].clip(-FAR, FAR)
+        # The nudge sends a value that lies on a half the same way on every machine.
+        units = np.rint(shares * UNITS + 1e-4).astype(int)
+        return "".join(map(pattern.format, *units.tolist()))
 
     def _path(self, outline: str, shape: str, colour: str, label: str = "", **more: object) -> None:
         if label:

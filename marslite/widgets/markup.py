@@ -19,6 +19,7 @@ def tag(name: str, content: str = "", /, **attributes: object) -> str:
 
     Examples
     --------
+    >>> from marslite.widgets.markup import tag
     >>> tag("b", "bold", class_="a<b", aria_hidden="true", hidden=False)
     '<b class="a&lt;b" aria-hidden="true">bold</b>'
     """
@@ -61,7 +62,8 @@ def figures(value: float, digits: int = 4) -> str:
 
     Examples
     --------
-    >>> figures(3.35714), figures(61234.5), figures(12), figures(1e-20), figures(math.inf)
+    >>> from marslite.widgets.markup import figures
+    >>> figures(3.35714), figures(61234.5), figures(12), figures(1e-20), figures(float("inf"))
     ('3.357', '61,234', '12', '0', '∞')
     """
     if not math.isfinite(value):

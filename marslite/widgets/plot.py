@@ -35,9 +35,7 @@ class Plot(Marks):
     """One panel of a figure, made by `Scene.plot`."""
 
     def __init__(self, x: ArrayLike, y: ArrayLike, frame: Frame) -> None:
-        super().__init__(x, y)
-        if frame.log_y:
-            self.y = RatioAxis(self.y.low, self.y.high)
+        super().__init__(Axis.over(x), (RatioAxis if frame.log_y else Axis).over(y))
         self.frame = frame
         self._handles: list[str] = []
         self._presses: dict[str, object] = {}

@@ -29,6 +29,7 @@ class Slider:
 
     Examples
     --------
+    >>> from marslite.widgets import Slider
     >>> knots = Slider("Number of knots", range(0, 13, 4), start=4, live=range(13))
     >>> knots.values, knots.start
     ((0, 4, 8, 12), 4)

@@ -15,6 +15,7 @@ def snapshot(value: Any, copies: dict[int, Any] | None = None) -> Any:
 
     Examples
     --------
+    >>> from marslite.widgets.snapshot import snapshot
     >>> notebook = {"__name__": "__main__"}
     >>> exec("y = [1, 2]; first = lambda: y[0]", notebook)
     >>> first = snapshot(notebook["first"])

@@ -16,7 +16,7 @@ from marslite.widgets.figures.common import (
     rows,
     rss,
     solve,
-    term_picture,
+    term_pictures,
 )
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import figures
@@ -127,14 +127,16 @@ class BeBackward(HandsOn):
         self, scene: Scene, coef: Array, before: Array, costs: dict[int, float]
     ) -> None:
         cheapest = self._cheapest(costs) if costs and self.costs_shown else None
+        pictures = term_pictures(self.terms, coef, self.x)
         for k, term in enumerate(self.terms[1:], start=1):
-            picture = term_picture(self.terms, coef, k, self.x)
             now, was = figures(coef[k], 3), figures(before[k], 3)
             details = ["removed" if k in self.out else f"× {now}", f"was {was}" * (now != was)]
             if self.costs_shown:
                 details.append(f"cost {figures(costs[k], 3)}" if k in costs else "")
             toggle = partial(self.toggle, k)
-            scene.card(str(term), details, picture, on=toggle, lit=k in costs, marked=k == cheapest)
+            scene.card(
+                str(term), details, pictures[k], on=toggle, lit=k in costs, marked=k == cheapest
+            )
 
     def _remark(self, B: Array) -> str:
         if len(self.out) == len(self.before):

@@ -20,7 +20,6 @@ from marslite.widgets.figures.common import (
     subset_coefs,
 )
 from marslite.widgets.hands_on import HandsOn
-from marslite.widgets.marks import Marks
 from marslite.widgets.markup import count
 from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
@@ -69,7 +68,7 @@ class ChasePoint(HandsOn):
 
     def grab(self, x: float, y: float) -> None:
         """Choose the point that is nearest."""
-        self.row = nearest(Marks(self.x, self.limits), self.x, self.y, (x, y))[0]
+        self.row = nearest(self.x, self.y, (x, y), (self.x, self.limits))[0]
 
     def lift(self, _x: float, y: float) -> None:
         """Move the chosen point up or down."""

@@ -54,10 +54,12 @@ def subset_coefs(triangle: Array, subsets: Sequence[tuple[int, ...]]) -> Array:
     return coefs
 
 
-def nearest(plot: Marks, x: Array, y: Array, point: tuple[float, float]) -> tuple[int, float]:
-    """Return the row that looks closest to a point, and its distance as a share of the width."""
-    across = plot.x.share(x) - plot.x.share(point[0])
-    up = (plot.y.share(y) - plot.y.share(point[1])) / 2  # plots are about half as high as wide
+def nearest(
+    x: Array, y: Array, point: tuple[float, float], limits: tuple[ArrayLike, ArrayLike]
+) -> tuple[int, float]:
+    """Return the row that looks closest to a point in a plot, and how many widths away it is."""
+    across = (x - point[0]) / np.ptp(Axis.over(limits[0]).ends)
+    up = (y - point[1]) / np.ptp(Axis.over(limits[1]).ends) / 2  # plots are twice as wide as high
     distances = np.hypot(across, up)
     return int(distances.argmin()), float(distances.min())
 
@@ -69,17 +71,17 @@ def padded(y: ArrayLike) -> list[float]:
     return [axis.low - room, axis.high + room]
 
 
-def term_picture(terms: Sequence[Term], coef: Array, k: int, x: Array) -> Marks:
-    """Draw term k times its coefficient, on a scale that all the terms of one column share."""
-    ends = [x.min(), x.max()]
-    reach = np.abs(basis_matrix(terms, ends) * coef).max()
-    grid = np.sort([*ends, *knots_of([terms[k]])])
-    heights = coef[k] * terms[k](grid[:, None])
-    picture = Marks(ends, [-reach, reach])
-    picture.rule(y=0)
-    picture.area(grid, 0, heights)
-    picture.line(grid, heights, colour="fit" if coef[k] else "data", style="thin")
-    return picture
+def term_pictures(terms: Sequence[Term], coef: Array, x: Array) -> list[Marks]:
+    """Draw each term of one column times its coefficient, all on one scale."""
+    grid = np.sort([x.min(), x.max(), *knots_of(terms)])
+    curves = basis_matrix(terms, grid) * coef
+    reach = np.abs(curves).max()
+    across, up = Axis.over(grid), Axis.over([-reach, reach])
+    pictures = [Marks(across, up) for _ in terms]
+    for picture, heights, value in zip(pictures, curves.T, coef, strict=True):
+        picture.area(grid, 0, heights)
+        picture.line(grid, heights, colour="fit" if value else "data", style="thin")
+    return pictures
 
 
 def error_range(*errors: ArrayLike) -> list[float]:

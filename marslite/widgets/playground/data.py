@@ -1,6 +1,5 @@
 """The Playground's data sets."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -30,12 +29,10 @@ class DataSet:
     load: Callable[[], tuple[Array, Array]] | None = None
 
 
-@cache
 def _motorcycle() -> tuple[Array, Array]:
     return load_mcycle(as_frame=False)
 
 
-@cache
 def _ozone() -> tuple[Array, Array]:
     X, y = load_ozone(as_frame=False)
     return X[:, [column_names("ozone").index(name) for name in ("temp", "humidity")]], y
@@ -78,6 +75,7 @@ def playground_data(
 
     Examples
     --------
+    >>> from marslite.widgets import playground_data
     >>> X, y, X_new, y_new = playground_data("your own", points={0: (1, 5), 1: (2, 7)})
     >>> X.tolist(), y.tolist(), len(y_new)
     ([[1.0], [2.0]], [5.0, 7.0], 0)
@@ -101,6 +99,7 @@ def numbered(table: Array, points: Mapping[int, Point | None]) -> dict[int, Poin
     return {row: point for row, point in sorted(changed.items()) if point is not None}
 
 
+@cache
 def _clean_rows(data: DataSet) -> tuple[Array, Array, np.ndarray]:
     """Return X, y before any noise is added, and which rows are for training."""
     if data.load:
@@ -109,6 +108,6 @@ def _clean_rows(data: DataSet) -> tuple[Array, Array, np.ndarray]:
     assert data.truth
     n_training = TRAINING_ROWS * len(data.names)
     shape = (n_training + NEW_ROWS, len(data.names))
-    X = np.random.default_rng(math.prod(shape)).uniform(0, SIDE, shape).round(2)
+    X = np.random.default_rng(0).uniform(0, SIDE, shape).round(2)
     X[:n_training] = X[np.argsort(X[:n_training, 0], kind="stable")]
     return X, data.truth(*X.T), np.arange(len(X)) < n_training

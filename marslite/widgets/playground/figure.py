@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from marslite.basis import Array
+from marslite.widgets.axis import Axis
 from marslite.widgets.figures.common import knots_of, nearest, padded
 from marslite.widgets.figures.surfaces import TURNS, Surface
 from marslite.widgets.hands_on import HandsOn
-from marslite.widgets.marks import Marks
 from marslite.widgets.playground import panels
 from marslite.widgets.playground.data import DATA_SETS, OWN, SIDE, Point, numbered, playground_data
 from marslite.widgets.playground.run import Run, as_points, data_options, python_for, run_for
@@ -119,8 +119,7 @@ class Playground(HandsOn):
 
     def add_in_middle(self) -> None:
         """Add a point without a pointer."""
-        view = Marks(*self._limits())
-        self.add(*(float(np.median(a.multiples(a.step))) for a in (view.x, view.y)))
+        self.add(*(float(np.median(a.multiples(a.step))) for a in map(Axis.over, self._limits())))
 
     def move(self, x: float, y: float) -> None:
         """Move the point that has the handle."""
@@ -267,7 +266,7 @@ class Playground(HandsOn):
         if not (points := self._points()):
             return None
         across, up = np.array(list(points.values())).T
-        position, distance = nearest(Marks(*self._limits()), across, up, (x, y))
+        position, distance = nearest(across, up, (x, y), self._limits())
         return list(points)[position] if distance < GRAB else None
 
     def _change(self, row: int, *place: float) -> None:

@@ -3,7 +3,13 @@
 import numpy as np
 
 from marslite.basis import Array
-from marslite.widgets.figures.common import curve_grid, error_range, formula, knots_of, term_picture
+from marslite.widgets.figures.common import (
+    curve_grid,
+    error_range,
+    formula,
+    knots_of,
+    term_pictures,
+)
 from marslite.widgets.markup import count, figures
 from marslite.widgets.playground.run import Run
 from marslite.widgets.plot import Plot
@@ -67,8 +73,9 @@ def draw_terms(scene: Scene, run: Run, moment: int, X: Array) -> None:
     changed = now ^ set(run.subsets[moment - 1]) if 0 < moment < run.last else set()
     n_grown = run.sizes[min(moment, run.n_steps)]
     coef = run.coefs[:, moment]
+    pictures = term_pictures(run.terms, coef, X[:, 0]) if X.shape[1] == 1 else []
     for k, term in enumerate(run.terms[:n_grown]):
-        picture = term_picture(run.terms, coef, k, X[:, 0]) if X.shape[1] == 1 else None
+        picture = pictures[k] if pictures else None
         detail = f"× {figures(coef[k], 3)}" if k in now else "removed"
         scene.card(str(term), [detail], picture, lit=k in now, marked=k in changed)
 
