@@ -15,6 +15,8 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
+    env:
+      BOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }} # for Colab and Binder
     strategy:
       fail-fast: false
       matrix:
