@@ -13,8 +13,9 @@ from scipy.special import log_softmax
 from marslite._model.families import MAX_ROUNDS, SETTLED, likeliest_ridge, standardise
 from marslite.basis import Array
 
-CONVERGED = 1e-8  # a round that gains less log loss than this for each row is the last
+CONVERGED = 1e-11  # a round that gains less log loss than this for each row is the last
 DISCOUNT = 0.25  # the diagonal overcounts freedom, and most terms were chosen for other classes
+DAMPING = 1e-4  # of a step: moving all the intercepts alike changes nothing, so has no curvature
 STEP_ERROR = 0.1  # a rough Newton step is cheap, and the next one corrects it
 
 
@@ -40,7 +41,7 @@ def fit_softmax(B: Array, codes: NDArray[np.intp], weights: Array, ridge: float 
         P, before = np.exp(log_P), loss(log_P, beta)
         downhill = Z.T @ (weights[:, None] * (Y - P)) - penalty * slopes * beta
         diagonal = squares.T @ (weights[:, None] * P * (1 - P))
-        step = _newton_step(single, P, weights, penalty * slopes, diagonal, downhill)
+        step = _newton_step(single, P, weights, penalty * slopes + DAMPING, diagonal, downhill)
         for share in 0.5 ** np.arange(MAX_ROUNDS):  # a full step can overshoot
             log_P = log_softmax(Z @ (beta + share * step), axis=1)
             if (gain := before - loss(log_P, beta + share * step)) >= -CONVERGED * len(Y):
