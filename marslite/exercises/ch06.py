@@ -72,7 +72,9 @@ def check_pruned_rss(pruned_rss: Callable[..., Any]) -> None:
             "that is the RSS of one term more than size, which counts the intercept": path[size],
             "that is the RSS of all the grown terms, so prune them first": path[-1],
             "that is stopping early, not pruning": rss(B[:, :size], y),
-            "give forward_pass textbook=True": backward_pass(spaced, y, textbook=True).rss[size - 1],
+            "give forward_pass textbook=True": backward_pass(spaced, y, textbook=True).rss[
+                size - 1
+            ],
         }
         advice = f"grow to max_terms = {max_terms}, then take size {size} from the pruning path"
         diagnose(pruned_rss(X, y, max_terms, size), path[size - 1], mistakes, advice)

@@ -14,6 +14,9 @@ import numpy as np
 
 from marslite.exercises.checking import close, require
 
+# The functions of np.linalg with which a regression can be fitted.
+SOLVERS = frozenset({"lstsq", "solve", "inv", "pinv", "qr", "svd", "cholesky"})
+
 
 def diagnose(got: Any, want: Any, mistakes: Mapping[str, Any], otherwise: str) -> None:
     """End the check unless `got` is `want`. `mistakes` maps advice to the answer that earns it.
@@ -42,7 +45,7 @@ class Effort:
     """What one call of a function took."""
 
     lines: int = 0  # of Python, which a loop multiplies
-    solves: int = 0  # calls of the functions in np.linalg
+    solves: int = 0  # calls of the SOLVERS
     peak_bytes: int = 0
 
 
@@ -52,8 +55,7 @@ def effort(function: Callable[..., Any], *args: Any) -> Effort:
 
     def watch(frame: FrameType, event: str, arg: Any) -> Any:
         spent.lines += event == "line"
-        module = frame.f_globals.get("__name__", "")
-        spent.solves += event == "call" and module.startswith("numpy.linalg")
+        spent.solves += event == "call" and frame.f_code.co_name in SOLVERS
         return watch
 
     debugger = sys.gettrace()

@@ -26,16 +26,29 @@ def averages_over_rows(fitter, f, noises):
     return np.mean([(fitter(f + noise) - f) * noise for noise in noises])
 
 
+def fits_the_noise_alone(fitter, f, noises):
+    return np.mean([fitter(noise) @ noise for noise in noises])
+
+
+def leaves_the_truth_in(fitter, f, noises):
+    return np.mean([fitter(f + noise) @ noise for noise in noises])
+
+
 @pytest.mark.parametrize(
     ("check", "answer", "advice"),
     [
         (ch07.check_by_hand, (1 / 2, 10.5), "how far does the mean move"),
         (ch07.check_by_hand, (1 / 3, 14 / 3), "divide each residual"),
-        (ch07.check_break_even, (forgets_the_penalty,), "break_even(330, 1, 2)"),
+        (ch07.check_higher_price, (1.28, 1.26), "the penalty is now 3"),
+        (ch07.check_higher_price, (1.58, 0.71), "at size 3, square"),
+        (ch07.check_higher_price, (1.58, 3), "at size 3, the charge"),
+        (ch07.check_break_even, (forgets_the_penalty,), "includes the penalty"),
         (ch07.check_break_even, (lambda n, size, c: 2 * (2 + c) / n,), "is wrong"),
-        (ch07.check_errors_by_size, (fits_to_all_rows,), "without each fold"),
-        (ch07.check_degrees_of_freedom, (measures_the_gain,), "average (fitted - f)"),
-        (ch07.check_degrees_of_freedom, (averages_over_rows,), "average (fitted - f)"),
+        (ch07.check_errors_by_size, (fits_to_all_rows,), "that is the training error"),
+        (ch07.check_degrees_of_freedom, (measures_the_gain,), "that is the gain"),
+        (ch07.check_degrees_of_freedom, (averages_over_rows,), "average only over draws"),
+        (ch07.check_degrees_of_freedom, (fits_the_noise_alone,), "not the noise alone"),
+        (ch07.check_degrees_of_freedom, (leaves_the_truth_in,), "subtract f"),
     ],
 )
 def test_a_wrong_answer_gets_advice(check, answer, advice, capsys):

@@ -1,10 +1,79 @@
+"""The checks of chapter 8 and appendix B name the mistakes that a reader is likely to make."""
+
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import marslite
+from marslite.basis import hinge
 from marslite.exercises import ch08
+from marslite.exercises.solutions import entry
+
+
+def run_stage(stage, right="", wrong=""):
+    """Check the solution of one stage, with one piece of it replaced, after the earlier stages."""
+    names = {
+        "np": np,
+        "hinge": hinge,
+        "rss": lambda B, y: np.sum((y - B @ np.linalg.lstsq(B, y)[0]) ** 2),
+        "Hinge": ch08.Hinge,
+        "INTERCEPT": (),
+        "TINY": 1e-10,
+        "ch08": ch08,
+    }
+    *earlier, last = (entry(f"8.{k}").code for k in range(1, stage + 1))
+    assert right in last
+    for code in [*earlier, last.replace(right, wrong)]:
+        exec(code.split("\n\n\n")[0], names)  # the function, without its demonstration
+    exec(last.splitlines()[-1], names)
+
+
+@pytest.mark.parametrize(
+    ("stage", "right", "wrong", "advice"),
+    [
+        (1, "hinge(sign * (", "hinge((", "a sign of -1"),
+        (1, "hinge(sign * (", "sign * hinge((", "inside the hinge"),
+        (1, "*= hinge", "= hinge", "multiply all"),
+        (1, "X[:, column]", "X[:, 0]", "own column"),
+        (2, "[:-1]", "", "leave out the largest"),
+        (2, "[:-1]", "[1:-1]", "h(x0-1) is missing"),
+        (2, "X[active, j]", "X[:, j]", "active rows only"),
+        (2, "np.unique", "np.sort", "a repeated value"),
+        (2, " and j not in used", "", "skip a column"),
+        (2, "< degree", "<= degree", "fewer hinges than degree"),
+        (2, "(+1, -1)", "(-1, +1)", "the upper hinge, then"),
+        (2, "(*parent, Hinge(j, t, sign))", "(Hinge(j, t, sign))", "needs a comma"),
+        (3, "slots < max_terms", "slots <= max_terms", "only one step"),
+        (3, "slots += 2", "slots = len(terms)", "two slots"),
+        (3, "rss(B, values) > TINY * (values @ values)", "True", "no novelty"),
+        (3, " and rss(B, y) > TINY * tss", "", "fit is exact"),
+        (3, "np.argmin", "np.argmax", "lowest RSS"),
+        (3, "(terms, X, degree)", "(terms, X, 1)", "at degree 2"),
+        (4, "keep[1:]", "keep", "must never be removed"),
+        (4, "min(choices", "max(choices", "leave the lowest RSS"),
+        (4, "{len(keep): keep}", "{}", "is missing"),
+        (5, "(size - 1) / 2", "(size - 1)", "half the penalty"),
+        (5, "(size - 1) / 2", "size / 2", "intercept pays no penalty"),
+        (5, ") ** 2", ")", "square"),
+        (5, "charge >= n", "charge == n", "return np.inf"),
+        (6, "2 if degree == 1 else 3", "2", "penalty is 3"),
+        (6, "[grown[m] for m in keep]", "grown", "only the selected terms"),
+        (6, "lstsq(B[:, keep], y)[0]", "lstsq(B, y)[0][keep]", "selected terms alone"),
+        (7, "np.sort(x)", "x", "sort x first"),
+        (7, "np.sort(x)", "np.unique(x)", "repeated rows"),
+        (7, "len(x) - end_span", "len(x) - end_span - 1", "exactly end_span"),
+    ],
+)
+def test_a_slip_in_a_stage_is_named(stage, right, wrong, advice, capsys):
+    run_stage(stage, right, wrong)
+    verdict = capsys.readouterr().out
+    assert verdict.startswith("Not quite") and advice in verdict
+
+
+def test_the_stages_lead_to_the_chapters_number(capsys):
+    run_stage(6)
+    assert capsys.readouterr().out == "Your MARS on ozone: 14 terms, GCV 14.50295\nCorrect.\n"
 
 
 def few(rows):
@@ -38,12 +107,15 @@ def mirror(*, restore):
         (ch08.check_grid, [7, 4, range(7, 32, 4)], "min span is wrong"),
         (ch08.check_grid, [7, 3, range(8, 33, 3)], "shift down by rule 3"),
         (ch08.check_few_value_knots, [few(2)], "Correct."),
-        (ch08.check_few_value_knots, [few(1)], "two rows strictly"),
+        (ch08.check_few_value_knots, [few(1)], "one row on a side is not enough"),
+        (ch08.check_few_value_knots, [few(3)], "exactly two rows"),
+        (ch08.check_few_value_knots, [lambda x: np.unique(x)[2:-2]], "not the distinct values"),
+        (ch08.check_few_value_knots, [lambda x: few(2)(x)[::-1]], "ascending"),
         (ch08.check_steps_kept, [stop(lambda t, a, b, n: min(t / 1000, 30 * a / n))], "Correct."),
         (ch08.check_steps_kept, [stop(lambda t, a, b, n: t / 1000)], "both bounds"),
         (ch08.check_steps_kept, [stop(lambda t, a, b, n: min(t / 1000, 30 * b / n))], "before"),
         (ch08.check_mirrored_gcvs, [mirror(restore=True)], "Correct."),
-        (ch08.check_mirrored_gcvs, [mirror(restore=False)], "one column at a time"),
+        (ch08.check_mirrored_gcvs, [mirror(restore=False)], "restore each column"),
     ],
 )
 def test_verdict(check, answer, verdict, capsys):

@@ -1,19 +1,73 @@
+"""The checks of chapter 9 reject wrong answers, and right answers that are slow."""
+
+import sys
+
 import numpy as np
 import pytest
 
 from marslite.basis import hinge
 from marslite.exercises import ch09
+from marslite.exercises.judging import effort
+from marslite.search import rss
+
+
+def refits(B, y):
+    return [rss(np.delete(B, m, axis=1), y) - rss(B, y) for m in range(B.shape[1])]
+
+
+def multiplies_by_the_diagonal(B, y):
+    return np.linalg.lstsq(B, y)[0] ** 2 * np.diag(np.linalg.inv(B.T @ B))
+
+
+def measured_from(origin):
+    def squares(x):
+        x = x - origin(x)
+        count, first, second = (np.cumsum(x[::-1] ** power)[::-1] for power in range(3))
+        return second - 2 * x * first + x**2 * count
+
+    return squares
+
+
+def upper_dots(dot):
+    return lambda x, b, q: [dot(x - t, b, q) for t in np.unique(x)]
 
 
 @pytest.mark.parametrize(
-    ("check", "wrong"),
+    ("check", "wrong", "advice"),
     [
-        (ch09.check_dots, [0, 3, 4, 15]),  # the second running sum is missing
-        (ch09.check_upper_dots, lambda x, b, q: [b * hinge(t - x) @ q for t in np.unique(x)]),
-        (ch09.check_upper_dots, lambda x, b, q: [hinge(x - t) @ q for t in np.unique(x)]),
-        (ch09.check_removal_costs, lambda B, y: (np.linalg.qr(B).Q.T @ y) ** 2),
+        (ch09.check_dots, [0, -3, -7, -22], "signs"),
+        (ch09.check_dots, [38, 31, 15, 0], "upper hinges"),
+        (ch09.check_dots, [0, 3, 4, 15], "t times the sum"),
+        (ch09.check_upper_dots, upper_dots(lambda u, b, q: b * hinge(-u) @ q), "lower hinges"),
+        (ch09.check_upper_dots, upper_dots(lambda u, b, q: hinge(u) @ q), "parent"),
+        (ch09.check_upper_dots, upper_dots(lambda u, b, q: b * hinge(u) @ q), "you loop"),
+        (ch09.check_upper_dots, lambda x, b, q: b * q @ hinge(x[:, None] - np.unique(x)), "build"),
+        (ch09.check_removal_costs, lambda B, y: (np.linalg.qr(B).Q.T @ y) ** 2, "not the rises"),
+        (ch09.check_removal_costs, multiplies_by_the_diagonal, "divide by it"),
+        (ch09.check_removal_costs, refits, "for each column"),
+        (ch09.check_safe_squares, measured_from(lambda x: 0), "still lost"),
+        (ch09.check_safe_squares, measured_from(np.median), "three far apart"),
+        (ch09.check_safe_squares, measured_from(np.min), "three far apart"),
+        (ch09.check_safe_squares, lambda x: [np.sum(hinge(x - t) ** 2) for t in x], "you loop"),
     ],
 )
-def test_a_plausible_wrong_answer_is_rejected(check, wrong, capsys):
+def test_a_wrong_or_slow_answer_gets_advice(check, wrong, advice, capsys):
     check(wrong)
-    assert capsys.readouterr().out.startswith("Not quite")
+    verdict = capsys.readouterr().out
+    assert verdict.startswith("Not quite") and advice in verdict
+
+
+def test_removal_costs_may_come_from_a_qr_factorisation_and_a_loop(capsys):
+    def removal_costs(B, y):
+        Q, R = np.linalg.qr(B)
+        return [(row @ Q.T @ y) ** 2 / np.linalg.norm(row) ** 2 for row in np.linalg.inv(R)]
+
+    ch09.check_removal_costs(removal_costs)
+    assert capsys.readouterr().out == "Correct.\n"
+
+
+def test_counting_work_leaves_a_debugger_in_place_even_after_an_error():
+    before = sys.gettrace()
+    with pytest.raises(ZeroDivisionError):
+        effort(lambda: 1 / 0)
+    assert sys.gettrace() is before

@@ -81,9 +81,8 @@ class RunningSums(HandsOn):
             plot.segments(x, 0 * r, x, r, colour=colour)
             plot.dots(x, r, colour=colour, size=9, label=label)
         if len(self.x) <= LABELLED_ROWS:
-            drop = 0.2 * np.ptp(self.r)  # words go above their point, so lower it under a dip
             for at, height in zip(self.x, self.r, strict=True):
-                plot.text(at, height - drop * (height < 0), _typeset(_short(height)))
+                plot.text(at, max(height, 0), _typeset(_short(height)))
         plot.handle("Knot", x=self.knot, on=self.move, stops=self.x)
 
     def _draw_gains(self, scene: Scene, knots: Array, gains: Array) -> None:
