@@ -34,7 +34,7 @@ def check_higher_price(of_size_2: float, of_size_3: float) -> None:
 @check
 def check_break_even(break_even: Callable[..., Any]) -> None:
     """Check exercise 7.2."""
-    for n, size, penalty in [(330, 1, 2), (30, 9, 2), (100, 5, 3)]:
+    for n, size, penalty in [(100, 5, 3), (330, 1, 2), (30, 9, 2)]:
         left = gcv(1, n, size, penalty) / gcv(1, n, size + 2, penalty)
         one_term = gcv(1, n, size, penalty) / gcv(1, n, size + 1, penalty)
         mistakes = {

@@ -11,7 +11,7 @@ import numpy as np
 
 from marslite.backward import backward_pass
 from marslite.basis import Array, Term, basis_matrix, hinge
-from marslite.datasets import load_ozone, make_friedman
+from marslite.datasets import load_ozone
 from marslite.exercises import check, close, require
 from marslite.exercises.judging import diagnose
 from marslite.forward import forward_pass
@@ -96,8 +96,8 @@ def check_forward(forward: Callable[..., Any]) -> None:
     _same_terms(got, pair, "on a perfect V, stop as soon as the fit is exact")
     X, y = _small_table()
     for degree in (1, 2):
-        want = _as_tuples(forward_pass(X, y, max_terms=9, degree=degree, textbook=True).terms)
-        _same_terms(forward(X, y, 9, degree), want, f"with five columns, at degree {degree}")
+        want = _as_tuples(forward_pass(X, y, max_terms=7, degree=degree, textbook=True).terms)
+        _same_terms(forward(X, y, 7, degree), want, f"with three columns, at degree {degree}")
 
 
 @check
@@ -120,7 +120,7 @@ def check_backward(backward: Callable[..., Any]) -> None:
 @check
 def check_gcv(my_gcv: Callable[..., Any]) -> None:
     """Check exercise 8.5."""
-    for rss, n, size, penalty in [(4, 8, 2, 2), (90, 50, 6, 3)]:
+    for rss, n, size, penalty in [(90, 50, 6, 3), (4, 8, 2, 2)]:
         want = gcv(rss, n, size, penalty)
         whole_knots = size + penalty * ((size - 1) // 2)
         mistakes = {
@@ -142,7 +142,7 @@ def check_mars(mars: Callable[..., Any]) -> None:
     tables = [
         ("on the eight rows", X8, Y8, 3, 1),
         ("at degree 1, where the penalty is 2", *_small_table(), 13, 1),
-        ("at degree 2, where the penalty is 3", *_small_table(), 9, 2),
+        ("at degree 2, where the penalty is 3", *_small_table(), 7, 2),
         ("on ozone", *load_ozone(as_frame=False), 21, 1),
     ]
     for where, X, y, max_terms, degree in tables:
@@ -183,8 +183,8 @@ def check_grid(end_span: int, min_span: int, knots: Sequence[float]) -> None:
 @check
 def check_few_value_knots(few_value_knots: Callable[..., Any]) -> None:
     """Check exercise B.2."""
-    columns = [[1, 1, 2, 2, 3, 3, 4, 4, 5, 5], [3, 1, 4, 2, 3, 5, 4, 3], [0, 0, 0, 7, 9, 9]]
-    for column in [*columns, list(range(6)), [0, 0, 1, 1]]:
+    # On the first column, no two of the mistakes give the same answer.
+    for column in ([6, 3, 0, 4, 6, 2, 5, 3, 1, 6, 4], [0, 0, 0, 7, 9, 9], [0, 0, 1, 1]):
         x = np.array(column, dtype=float)
         values, counts = np.unique(x, return_counts=True)
         below, above = counts.cumsum() - counts, len(x) - counts.cumsum()
@@ -230,7 +230,10 @@ def check_mirrored_gcvs(mirrored_gcvs: Callable[..., Any]) -> None:
 
 
 def _small_table() -> tuple[Array, Array]:
-    return make_friedman(30, n_columns=5, as_frame=False)
+    """Return 40 rows on which products matter, so that the two degrees differ."""
+    rng = np.random.default_rng(0)
+    X = rng.integers(0, 10, size=(40, 3)).astype(float)
+    return X, hinge(X[:, 0] - 3) * hinge(6 - X[:, 1]) + abs(X[:, 2] - 5) + rng.normal(size=40)
 
 
 def _terms(terms: Iterable[Any]) -> list[tuple[Hinge, ...]]:

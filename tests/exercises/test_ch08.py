@@ -11,8 +11,8 @@ from marslite.exercises import ch08
 from marslite.exercises.solutions import entry
 
 
-def run_stage(stage, right="", wrong=""):
-    """Check the solution of one stage, with one piece of it replaced, after the earlier stages."""
+def run_stage(stage, right, wrong):
+    """Check the solutions up to a stage, with a change to the last one that has `right` in it."""
     names = {
         "np": np,
         "hinge": hinge,
@@ -22,11 +22,12 @@ def run_stage(stage, right="", wrong=""):
         "TINY": 1e-10,
         "ch08": ch08,
     }
-    *earlier, last = (entry(f"8.{k}").code for k in range(1, stage + 1))
-    assert right in last
-    for code in [*earlier, last.replace(right, wrong)]:
+    codes = [entry(f"8.{k}").code for k in range(1, stage + 1)]
+    changed = max(k for k, code in enumerate(codes) if right in code)
+    codes[changed] = codes[changed].replace(right, wrong)
+    for code in codes:
         exec(code.split("\n\n\n")[0], names)  # the function, without its demonstration
-    exec(last.splitlines()[-1], names)
+    exec(codes[-1].splitlines()[-1], names)
 
 
 @pytest.mark.parametrize(
@@ -71,8 +72,9 @@ def test_a_slip_in_a_stage_is_named(stage, right, wrong, advice, capsys):
     assert verdict.startswith("Not quite") and advice in verdict
 
 
-def test_the_stages_lead_to_the_chapters_number(capsys):
-    run_stage(6)
+@pytest.mark.parametrize("order", ["return pairs", "return pairs[::-1]"])
+def test_the_stages_lead_to_the_chapters_number_in_any_order_of_candidates(order, capsys):
+    run_stage(6, "return pairs", order)
     assert capsys.readouterr().out == "Your MARS on ozone: 14 terms, GCV 14.50295\nCorrect.\n"
 
 
