@@ -1,6 +1,7 @@
 // What a cell printed, and the verdicts of the checks in it.
 
 import { make } from "./dom.js";
+import { markScrolling } from "./scrolling.js";
 
 /** How a check's line begins, and the class that colours it. */
 const VERDICTS = { "Correct.": "correct", "Not quite:": "wrong", "Not yet:": "blank" };
@@ -45,5 +46,6 @@ export class Output {
     };
     this.#text.replaceChildren(...lines.map(dress));
     this.#error.textContent = error;
+    markScrolling();
   }
 }

@@ -7,7 +7,7 @@ import { highlightOnArrival } from "./highlight.js";
 import { LiveCell } from "./live-cell.js";
 import { showProgress } from "./progress.js";
 import { Python } from "./python.js";
-import { markScrolling } from "./scrolling.js";
+import { watchScrolling } from "./scrolling.js";
 
 window.bookPython = new Python();
 
@@ -27,7 +27,7 @@ document.addEventListener("DOMContentLoaded", () => {
   for (const cell of chapter.filter(({ live }) => live)) new LiveCell(cell, chapter);
   offerDownloads(chapter);
   showProgress();
-  markScrolling();
+  watchScrolling();
   closeDrawersOnChoice();
   all("article.bd-article").forEach(highlightOnArrival);
 });

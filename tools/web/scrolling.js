@@ -9,20 +9,29 @@ function mark(box) {
   const beyond = box.scrollWidth - box.clientWidth;
   const scrolls = beyond > 1 && getComputedStyle(box).overflowX !== "visible";
   if (scrolls) box.tabIndex = 0;
-  box.classList.toggle("more-right", scrolls && box.scrollLeft < beyond - 1);
+  // A formula within a sentence overhangs its box by a hair, and hides nothing.
+  const hides = scrolls && !box.matches("span") && box.scrollLeft < beyond - 1;
+  box.classList.toggle("more-right", hides);
 }
 
+const observer = new ResizeObserver((changes) => {
+  for (const { target } of changes) mark(/** @type {HTMLElement} */ (target));
+});
+/** @type {HTMLElement[]} */
+const boxes = [];
+
+/** Check the boxes again, after their contents have changed. */
 export function markScrolling() {
-  const boxes = all(`.bd-article :is(${BOXES})`);
-  const markAll = () => boxes.forEach(mark);
-  const observer = new ResizeObserver((changes) => {
-    for (const { target } of changes) mark(/** @type {HTMLElement} */ (target));
-  });
-  for (const box of boxes) {
+  boxes.forEach(mark);
+}
+
+export function watchScrolling() {
+  for (const box of all(`.bd-article :is(${BOXES})`)) {
+    boxes.push(box);
     observer.observe(box);
     box.addEventListener("scroll", () => mark(box));
   }
-  document.addEventListener("toggle", markAll, true);
+  document.addEventListener("toggle", markScrolling, true);
   // A formula can grow wider, when its fonts arrive, in a box that keeps its size.
-  document.fonts.addEventListener("loadingdone", markAll);
+  document.fonts.addEventListener("loadingdone", markScrolling);
 }

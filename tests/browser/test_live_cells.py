@@ -1,0 +1,217 @@
+"""Editing and running in the page, and what happens when something goes wrong."""
+
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from marslite.exercises import solutions
+from tools import notebooks
+from tools.live.reader import PATIENCE, PageCell
+from tools.notebooks import ROOT
+
+pytestmark = pytest.mark.browser
+
+CHAPTER, NUMBER = "book/06-backward-pass", "6.2"
+NOTEBOOK = notebooks.read(ROOT / f"{CHAPTER}.ipynb")
+BLANK = notebooks.exercises(NOTEBOOK)[NUMBER].source
+SOLUTION = solutions.entry(NUMBER).code
+MINE = "mine = 'an answer: é <b>'"
+FULL = "Storage.prototype.setItem = () => { throw new DOMException('', 'QuotaExceededError') }"
+OFF = """Object.defineProperty(window, "localStorage", {
+  configurable: true, get() { throw new DOMException("", "SecurityError") } })"""
+
+
+def open_exercise(page, served):
+    page.goto(f"{served}{CHAPTER}.html")
+    return PageCell.of_exercise(page, NUMBER)
+
+
+def code_of(cell):
+    expect(cell.editor).to_be_attached()
+    return "\n".join(cell.editor.locator(".cm-line").all_text_contents())
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        button.click()
+    assert download.value.suggested_filename == "06-backward-pass.ipynb"
+    return notebooks.read(download.value.path())
+
+
+@pytest.fixture
+def without_python(page):
+    """Typing starts Python, which a test that runs nothing need not pay for."""
+    page.context.route("**/worker.js", lambda route: route.abort())
+
+
+class TestWithPython:
+    @pytest.fixture(scope="class")
+    def tab(self, browser, served):
+        """One tab for all these tests, so that Python starts once. It is a phone's."""
+        with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
+            page = context.new_page()
+            yield SimpleNamespace(page=page, cell=open_exercise(page, served))
+
+    def test_a_tap_opens_the_editor_and_the_first_run_shows_progress(self, tab):
+        tab.cell.element.locator(".cell_input pre").tap()
+        expect(tab.cell.editor).to_be_focused()
+        tab.cell.button("Run").tap()
+        expect(tab.cell.status).to_contain_text("Python")
+        assert "Not yet" in tab.cell.wait()
+
+    def test_output_is_text_and_fits_the_page(self, tab):
+        markup = "<img src=x onerror=alert(1)> $x$ " + "wide " * 40
+        assert (
+            tab.cell.run(f"print({markup!r})\nraise ValueError({markup!r})").count(markup[:40]) == 3
+        )
+        expect(tab.cell.element.locator("img, mjx-container")).to_have_count(0)
+        expect(tab.cell.printed).to_contain_class("more-right")
+        assert tab.page.evaluate("document.documentElement.scrollWidth") == 360
+
+    @pytest.mark.parametrize("theme", ["light", "dark"])
+    def test_the_editor_and_its_output_pass_axe(self, tab, theme):
+        tab.page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
+        tab.cell.run(f"{SOLUTION}\nraise ValueError(1)  # a comment")
+        found = Axe().run(tab.page, f"[class~='tag_exercise-{NUMBER}']").response["violations"]
+        assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found] == []
+
+    def test_an_error_in_an_earlier_cell_leads_to_that_cell(self, tab):
+        first = PageCell(tab.page.locator(".tag_live").first)
+        first.write("import numpy as np\n1 / 0")
+        assert "ZeroDivisionError" in tab.cell.run("np.ones(2)")
+        expect(tab.cell.status).to_contain_text("This did not run")
+        tab.cell.status.get_by_role("link").click()
+        expect(first.element).to_be_in_viewport()
+        first.button("Reset").click()
+        assert tab.cell.run() == "array([1., 1.])\n"
+
+    def test_stop_ends_an_endless_loop_and_the_next_run_works(self, tab):
+        tab.cell.write("while True:\n    print('again')")
+        tab.cell.editor.press("Shift+Enter")
+        expect(tab.cell.printed).to_contain_text("Only the first", timeout=PATIENCE)
+        tab.cell.button("Stop").click()
+        expect(tab.cell.status).to_have_text("Stopped.")
+        assert tab.cell.run(SOLUTION).endswith("Correct.\n")
+
+    def test_the_contents_show_what_is_done_even_after_a_reload(self, tab):
+        total = len(notebooks.exercises(NOTEBOOK))
+        tab.cell.run(SOLUTION)
+        tab.page.reload()
+        expect(tab.page.locator("nav.bd-links .done-mark:not([hidden])")).to_have_text(f"1/{total}")
+        expect(tab.page.locator("nav.page-toc a:has(.done-mark:not([hidden]))")).to_contain_text(
+            NUMBER
+        )
+        tab.cell.button("Reset").click()
+        expect(tab.page.locator(".done-mark:not([hidden])")).to_have_count(0)
+
+
+def test_python_and_the_editor_are_loaded_only_when_wanted(served, page):
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    open_exercise(page, served).element.scroll_into_view_if_needed()
+    page.wait_for_load_state("networkidle")
+    assert [url for url in requested if "/python/" in url or "editor" in url] == []
+    assert page.evaluate("bookPython.state") == "idle"
+    expect(page.locator("details.exercise-fold[open]")).to_have_count(0)
+
+
+def test_a_failed_download_says_so_and_the_next_try_works(served, page):
+    cell = open_exercise(page, served)
+    for lost in ["editor.js", "worker.js", "contents.json", "pyodide.asm.wasm", "numpy.zip"]:
+        page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))
+        cell.button("Edit" if lost == "editor.js" else "Run").click()
+        expect(cell.status).to_contain_text("could not be loaded", timeout=PATIENCE)
+        expect(cell.element.locator(".cell_output")).to_be_visible()
+        page.context.unroute(f"**/{lost}")
+    assert cell.run(SOLUTION).endswith("Correct.\n")
+
+
+def test_the_keyboard_gets_in_indents_and_gets_out(served, page, without_python):
+    cell = open_exercise(page, served)
+    cell.button("Edit").press("Enter")
+    expect(cell.editor).to_be_focused()
+    assert page.evaluate("getSelection().toString()") == "..."
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type("if x:\na\nb")
+    for key in ["Shift+Tab", "ArrowLeft", "Tab", "ArrowRight", "Escape"]:
+        page.keyboard.press(key)
+    assert code_of(cell) == "if x:\n    a\n    b"
+    expect(cell.button("Run")).to_be_focused()
+    assert page.url.endswith(f"{CHAPTER}.html")
+
+
+def test_an_answer_survives_a_reset_a_reload_and_a_new_edition(served, page, without_python):
+    cell = open_exercise(page, served)
+    cell.write(MINE)
+    cell.button("Reset").click()
+    assert code_of(cell) == BLANK
+    cell.button("Undo reset").click()
+    page.reload()
+    assert code_of(cell) == MINE
+    expect(cell.element.locator(".cell_output")).to_be_hidden()
+
+    def new_edition(route):
+        route.fulfill(
+            body=route.fetch().text().replace("<pre>", "<pre>new = 1\n"), content_type="text/html"
+        )
+
+    page.route(f"**/{CHAPTER}.html", new_edition)
+    page.reload()
+    assert code_of(cell) == MINE
+    expect(cell.status).to_contain_text("The book has changed this exercise")
+
+
+def test_two_tabs_keep_each_others_answers(served, page, without_python):
+    other = page.context.new_page()
+    here, there = open_exercise(page, served), open_exercise(other, served)
+    PageCell.of_exercise(other, "6.1").write("first = 1")
+    here.write(MINE)
+    expect(there.status).to_contain_text("another tab")
+    expect(there.editor).to_have_text(MINE)
+    other.close()
+    page.reload()
+    assert [code_of(PageCell.of_exercise(page, "6.1")), code_of(here)] == ["first = 1", MINE]
+
+
+@pytest.mark.parametrize("storage", [FULL, OFF], ids=["full", "off"])
+def test_without_storage_the_reader_is_told_and_can_download(served, page, storage, without_python):
+    page.add_init_script(storage)
+    cell = open_exercise(page, served)
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")
+    cell.write(MINE)
+    warning = cell.element.get_by_role("alert")
+    expect(warning).to_contain_text("full or switched off")
+    notebook = downloaded(page, warning.get_by_role("button"))
+    assert notebooks.exercises(notebook)[NUMBER].source == MINE
+    with page.expect_event("dialog") as leaving:
+        page.close(run_before_unload=True)
+    assert leaving.value.type == "beforeunload"
+
+
+def test_the_download_is_the_notebook_with_the_answers_in_it(served, page, without_python):
+    open_exercise(page, served).write(MINE)
+    notebook = downloaded(page, page.locator(".live-end button"))
+    nbformat.validate(notebook)
+    changed = [new for old, new in zip(NOTEBOOK.cells, notebook.cells, strict=True) if old != new]
+    assert [(cell.source, cell.outputs) for cell in changed] == [(MINE, [])]
+    assert changed == [notebooks.exercises(notebook)[NUMBER]]
+
+
+def test_from_a_file_cells_say_how_to_start_and_downloads_save(site, page):
+    cell = open_exercise(page, f"{site.as_uri()}/")
+    expect(cell.status).to_contain_text("python run.py read")
+    page.get_by_label("Download this page").click()
+    assert downloaded(page, page.locator("a.btn-download-source-button")) == NOTEBOOK
+
+    for name in ["assignments", "students"]:
+        page.goto((site / "book" / f"{name}.html").as_uri())
+        links = page.locator("article a.download").all()
+        assert links
+        for link in links:
+            with page.expect_download() as download:
+                link.click()
+            (original,) = site.glob(f"_downloads/*/{download.value.suggested_filename}")
+            assert download.value.path().read_bytes() == original.read_bytes()
