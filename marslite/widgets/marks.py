@@ -28,7 +28,7 @@ class Marks:
         self, x: ArrayLike, y: ArrayLike, *, colour: str = "data", label: str = "", size: float = 6
     ) -> None:
         """Draw a dot, `size` pixels wide, at each point."""
-        self._path(self._trace("M{} {}h.1", x, y), "dots", colour, label, stroke_width=size)
+        self._path(self._trace("M{} {}h.1", x, y), "dots", colour, label, style=f"--size:{size}px")
 
     def line(
         self,
@@ -100,10 +100,10 @@ class Marks:
     def shaded_dots(self, x: ArrayLike, y: ArrayLike, values: ArrayLike, limits: ArrayLike) -> None:
         """Draw ringed dots whose colours are their values, on the scale that `image` uses."""
         dots = self._trace("M{} {}h.1,", x, y).split(",")[:-1]
-        rings = tag("path", d="".join(dots), stroke="#fff", stroke_width=8.5)
+        rings = tag("path", d="".join(dots), stroke="#fff", style="--size:8.5px")
         codes = hex_codes(shades(values, limits))
         centres = "".join(f'<path d="{d}" stroke="{c}"/>' for d, c in zip(dots, codes, strict=True))
-        self._marks.append(tag("g", rings + centres, class_="ho-shaded", stroke_width=6.5))
+        self._marks.append(tag("g", rings + centres, class_="ho-shaded", style="--size:6.5px"))
 
     def facets(self, x: Array, y: Array, fills: list[str], creased: NDArray[np.bool_]) -> None:
         """Fill four-sided shapes, each over the last, and trace the sides that are `creased`.

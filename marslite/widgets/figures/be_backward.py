@@ -81,9 +81,9 @@ class BeBackward(HandsOn):
         scene.button("Remove the cheapest", self.remove_cheapest, enabled=bool(costs))
         scene.button("Start again", self.start_again, enabled=bool(self.out))
         scene.switch("Show removal costs", self.costs_shown, on="costs_shown")
+        self._draw_cards(scene, coef, self._coef(B, self.before), costs)
         self._draw_fit(scene, B)
         self._draw_path(scene, B)
-        self._draw_cards(scene, coef, self._coef(B, self.before), costs)
         size = len(self.terms) - len(self.out)
         scene.number("Terms", size, colour="knot", detail=f"of {len(self.terms)} grown")
         theirs = f"the backward pass: {figures(self.path_rss[size - 1])}"

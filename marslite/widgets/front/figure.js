@@ -159,7 +159,7 @@ function mount(root, state, ask) {
   const fresh = document.createElement("div");
   /** @type {Deed[]} */
   const queue = [];
-  let [html, busy, timer, fade] = [scene.innerHTML, false, 0, 0];
+  let [html, latest, busy, timer, fade] = [scene.innerHTML, "", false, 0, 0];
   /** @param {string} words */
   const say = (words) => {
     clearTimeout(fade);
@@ -179,6 +179,9 @@ function mount(root, state, ask) {
 
   /** @type {Send} */
   const send = async (deed) => {
+    // While Python loads, an impatient second click on Play must not mean Pause.
+    if (busy && status.textContent && JSON.stringify(deed) === latest) return;
+    latest = JSON.stringify(deed);
     if (deed.glides && queue.at(-1)?.on === deed.on) queue.pop();
     queue.push(deed);
     if (busy) return;

@@ -177,6 +177,7 @@ class Playground(HandsOn):
             names = [key for key, data in DATA_SETS.items() if len(data.names) == width]
             scene.choice(label, names, name, self.choose_data)
         scene.choice("Degree", CHOICES["degree"], self.setup["degree"], partial(self.set, "degree"))
+        scene.link(write_link(self.setup, self.changes))
         scene.new_row()
         noise = (
             {} if name == OWN else {"noise": "Noise" if DATA_SETS[name].truth else "Extra noise"}
@@ -224,7 +225,6 @@ class Playground(HandsOn):
     def _draw_tools(self, scene: Scene, run: Run | None) -> None:
         one_column = len(DATA_SETS[self.setup["data"]].names) == 1
         if not self.small:
-            scene.link(write_link(self.setup, self.changes))
             scene.switch("Show the Python", self.code_shown, on="code_shown")
         if one_column:
             scene.button("Add a point", self.add_in_middle)
