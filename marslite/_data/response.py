@@ -124,6 +124,6 @@ def refuse_gaps(gaps: NDArray[np.bool_], title: str, index: Any = None) -> None:
     if gaps.any():
         row = gaps.argmax() if index is None else index[gaps.argmax()]
         raise ValueError(
-            f"{title} has missing values (NaN, blank or coded): {gaps.sum()}, the first in row {row}. "
-            "Drop those rows, as with table.dropna(subset=[name])."
+            f"{title} has missing values (NaN, blank or coded): {gaps.sum()}, the first in row "
+            f"{row}. Drop those rows, as with table.dropna(subset=[name])."
         )
