@@ -139,7 +139,9 @@ def fit_average(
         raise ValueError(f"n_models must be a whole number of at least 2, not {n_models!r}.")
     if not isinstance(row_share, Real) or not 0 < float(row_share) < 1:
         raise ValueError(f"row_share must be a share between 0 and 1, not {row_share!r}.")
-    sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
+    sample = X  # an estimator has read its rows already
+    if not isinstance(X, Sample):
+        sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
     settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
     bags = list(_bags(sample.y, n_models, row_share, np.random.default_rng(seed)))
     jobs = (delayed(_fit_member)(sample, bag, {"degree": 2} | settings) for bag in bags)

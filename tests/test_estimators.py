@@ -19,8 +19,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 from marslite import explain, fit
+from marslite.averaging import fit_average
 from marslite.datasets import load_ozone, load_titanic
-from marslite.estimators import MARSClassifier, MARSRegressor
+from marslite.estimators import (
+    MARSAverageClassifier,
+    MARSAverageRegressor,
+    MARSClassifier,
+    MARSRegressor,
+)
 from marslite.export import to_python
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
@@ -34,7 +40,13 @@ EXPECTED_FAILURES = {
 
 
 @estimator_checks.parametrize_with_checks(
-    [MARSRegressor(), MARSClassifier()], expected_failed_checks=lambda _: EXPECTED_FAILURES
+    [
+        MARSRegressor(),
+        MARSClassifier(),
+        MARSAverageRegressor(n_models=2, max_terms=7),
+        MARSAverageClassifier(n_models=2, max_terms=7),
+    ],
+    expected_failed_checks=lambda _: EXPECTED_FAILURES,
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -231,3 +243,14 @@ def test_the_regressor_takes_a_family():
     X, y = load_ozone()
     expected = fit(X, y, family="poisson").predict(X)
     assert_array_equal(MARSRegressor(family="poisson").fit(X, y).predict(X), expected)
+
+
+def test_the_averaged_estimators_are_fit_average():
+    X, y = load_titanic()
+    mars = MARSAverageRegressor(n_models=3, random_state=4).fit(X, y)
+    assert_array_equal(mars.predict(X), fit_average(X, y, n_models=3, seed=4).predict(X))
+    mars = MARSAverageClassifier(n_models=3).fit(X, y.map({0: "died", 1: "lived"}))
+    expected = fit_average(X, y, n_models=3, family="binomial").predict(X)
+    assert_allclose(mars.predict_proba(X)[:, 1], expected)
+    with pytest.raises(ValueError, match="Leave out n_terms"):
+        MARSAverageRegressor(n_terms=3).fit(X, y)

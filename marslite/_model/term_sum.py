@@ -111,6 +111,10 @@ class TermSum:
     def _from_record(cls, record: file.Record, schema: Schema) -> Any:
         return file.from_record(cls, record, schema)
 
+    def importance(self) -> Any:
+        """Rank the columns."""
+        raise NotImplementedError
+
     def _overview(self) -> list[str]:
         """Return its own lines of `print(model)`. The last has scores, three spaces apart."""
         raise NotImplementedError

@@ -5,8 +5,9 @@ gaps. Plots, `explain` and `export` take a fitted estimator as it is.
 """
 
 try:
+    from marslite.estimators.average import MARSAverageClassifier, MARSAverageRegressor
     from marslite.estimators.mars import MARSClassifier, MARSRegressor
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("The estimators need the extra marslite[sklearn].") from error
 
-__all__ = ["MARSClassifier", "MARSRegressor"]
+__all__ = ["MARSAverageClassifier", "MARSAverageRegressor", "MARSClassifier", "MARSRegressor"]

@@ -101,6 +101,8 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         sample = read_sample(X, None, sample_weight, **reading_options(settings))
         ridge = None if C is None else 1 / float(C)
         classes, codes = read_classes(sample.beside(y, "y"))
+        if len(classes) > 2 and not self.__sklearn_tags__().classifier_tags.multi_class:
+            raise ValueError("Only binary classification is supported. Use OneVsRestClassifier.")
         sample.refuse_copy(y)
         settings["linear"] = linear_names(sample.schema, self.linear)  # it may be an iterator
         # Commonest first. Ties go by the classes' rows, so that their spelling decides nothing.

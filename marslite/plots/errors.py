@@ -170,7 +170,7 @@ def _classes(ax: Axes, table: pd.DataFrame) -> None:
         share = table["weight"] * (table["observed"] if k else 1 - table["observed"])
         ax.hist(
             table["fitted"],
-            np.linspace(0, 1, 21),
+            np.linspace(0, 1, 21).tolist(),
             weights=share,
             color=PALETTE[2 * k],
             alpha=0.6,

@@ -65,7 +65,8 @@ def surfaces(
     rows += [[pair] for pair in chosen if pair not in narrow]
     panels = Panels(max(3.6, len(rows) * (2.9 if any(solid.values()) else 2.2) + 0.7))
     with styled():
-        for row, place in zip(rows, panels.figure.add_gridspec(len(rows)), strict=True):
+        grid: Any = panels.figure.add_gridspec(len(rows))
+        for row, place in zip(rows, grid, strict=True):
             for pair, cell in zip(row, place.subgridspec(1, len(row)), strict=True):
                 panels._add([pair], 1, cell, **solid[pair])
                 _draw(panels[pair], view, rulers[pair], "")

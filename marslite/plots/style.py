@@ -75,8 +75,9 @@ def use_style() -> None:
     Examples
     --------
     >>> import matplotlib as mpl
+    >>> from marslite.plots import style
     >>> with mpl.rc_context():
-    ...     use_style()
+    ...     style.use_style()
     ...     print(mpl.rcParams["font.family"])
     ['DejaVu Sans']
     """
@@ -94,7 +95,8 @@ def styled() -> AbstractContextManager[None]:
     Examples
     --------
     >>> from matplotlib.figure import Figure
-    >>> with styled():
+    >>> from marslite.plots import style
+    >>> with style.styled():
     ...     print(Figure().get_size_inches())
     [6.4 3.6]
     """
@@ -104,21 +106,13 @@ def styled() -> AbstractContextManager[None]:
 
 
 def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> PathCollection:
-    """Draw observations as small grey points.
-
-    Parameters
-    ----------
-    ax : Axes
-        Where to draw.
-    x, y : array_like
-        The points.
-    **options
-        Passed to ``Axes.scatter``, in place of the defaults.
+    """Draw observations as small grey points. `options` go to ``Axes.scatter``.
 
     Examples
     --------
     >>> from matplotlib.figure import Figure
-    >>> points = scatter(Figure().subplots(), [1, 2], [3, 5], label="data")
+    >>> from marslite.plots import style
+    >>> points = style.scatter(Figure().subplots(), [1, 2], [3, 5], label="data")
     >>> points.get_offsets().tolist()
     [[1.0, 3.0], [2.0, 5.0]]
     """
@@ -131,21 +125,15 @@ def scatter(ax: Axes, x: ArrayLike, y: ArrayLike, **options: Any) -> PathCollect
 
 
 def mark_knots(ax: Axes, knots: ArrayLike, **options: Any) -> list[Line2D]:
-    """Draw a dotted vertical line at each knot.
+    """Draw a dotted vertical line at each of the knots: one, several or none.
 
-    Parameters
-    ----------
-    ax : Axes
-        Where to draw.
-    knots : float or array_like
-        One knot, several or none.
-    **options
-        Passed to ``Axes.axvline``, in place of the defaults. A ``label`` enters the legend once.
+    `options` go to ``Axes.axvline``. A ``label`` enters the legend once.
 
     Examples
     --------
     >>> from matplotlib.figure import Figure
-    >>> len(mark_knots(Figure().subplots(), [58, 72], label="knots"))
+    >>> from marslite.plots import style
+    >>> len(style.mark_knots(Figure().subplots(), [58, 72], label="knots"))
     2
     """
     from matplotlib import cbook, lines
@@ -164,7 +152,8 @@ def plain(text: object) -> str:
 
     Examples
     --------
-    >>> print(plain("from $5 to $10"))
+    >>> from marslite.plots import style
+    >>> print(style.plain("from $5 to $10"))
     from \$5 to \$10
     """
     return str(text).replace("$", r"\$")
