@@ -19,8 +19,8 @@ ADVICE = "This is a still picture. Run the cell (or Run > Run All Cells) to move
 PNG_TAIL = 48  # characters, which take in the checksum that tells one picture from another
 # A saved notebook names a widget that a new kernel does not have. The still stands in for it.
 HIDE_DEAD_WIDGET = (
-    ".jp-OutputArea-child:has(.marslite-still) + .jp-OutputArea-child"
-    ":has(.jupyter-widgets.jp-OutputArea-output:not(:has(*))) { display: none }"
+    ".jp-OutputArea-child:has(.marslite-still) + * > .jupyter-widgets:not(:has(*)) "
+    "{ display: none }"
 )
 
 Responder = Callable[[dict[str, Any]], dict[str, str]]
