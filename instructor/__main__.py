@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from instructor.collect import collect
-from instructor.course import publish, release, start
+from instructor.course import formgrader, publish, release, start
 from instructor.grade import JOBS, grade, regrade
 from instructor.migrate import upgrade
 from instructor.rulings import choose, late, link, override
@@ -19,6 +19,7 @@ COMMANDS: dict[Callable[..., None], str] = {
     roster: "course assignment gradebook --column",
     collect: "course assignment downloads",
     grade: "course assignment --jobs",
+    formgrader: "course",
     export: "course assignment --missing-as-zero",
     totals: "course",
     override: "course assignment student task points comment",

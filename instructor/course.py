@@ -92,6 +92,11 @@ def release(course: Path, assignment: str) -> None:
         raise CourseError(f"{done.stderr}\nnbgrader could not make {assignment}, as it says above.")
 
 
+def formgrader(course: Path) -> None:
+    """Open nbgrader's marking pages in the browser, until you press Ctrl+C."""
+    subprocess.run([sys.executable, "-m", "nbgrader", "formgrader"], cwd=course, env=environment())
+
+
 def environment() -> dict[str, str]:
     """Return an environment that finds the programs beside this Python, and this package."""
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])

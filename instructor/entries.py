@@ -10,7 +10,7 @@ from instructor.sites import Row, students_in
 from tools.notebooks import Notebook, read
 
 
-@dataclass
+@dataclass(eq=False)
 class Entry:
     """What one student has handed in for one assignment, which may be nothing."""
 
@@ -67,9 +67,9 @@ class Assignment:
             files = [file for file in record.files if owner[file.key] == student]
             entry = Entry(student, self.people.names[student], rows.get(student, {}), files)
             self._choose(entry, choices.get(student))
-            if expected and student not in expected and not entry.key.startswith("anonymous:"):
-                entry.notes.append("Not on the roster. If this is someone who is, use `link`.")
             entries[student] = entry
+        if expected:
+            _note_strangers(list(entries.values()), expected)
         return entries
 
     def _choose(self, entry: Entry, choice: tuple[str, int] | None) -> None:
@@ -101,6 +101,16 @@ class Assignment:
                     f"{_label(latest)} is graded, but {_label(file)} may be the one that was "
                     "meant. Settle it with `choose`."
                 )
+
+
+def _note_strangers(entries: list[Entry], expected: set[str]) -> None:
+    """Work that matches nobody on the roster may be that of a student who seems to have none."""
+    strangers = [entry for entry in entries if entry.files and entry.student not in expected]
+    for entry in entries:
+        if entry in strangers and not entry.key.startswith("anonymous:"):
+            entry.notes.append("Not on the roster. If this is someone who is, use `link`.")
+        elif strangers and not entry.files:
+            entry.doubts.append("Some work is anonymous or not on the roster, and may be theirs.")
 
 
 def _label(file: File) -> str:

@@ -141,7 +141,7 @@ def _write_grades(work: Assignment, results: list[Result]) -> None:
 
 def _summarise(work: Assignment, results: list[Result]) -> None:
     width = max(len(result.entry.student) for result in results)
-    for result in results:
+    for result in (result for result in results if result.status != "missing"):
         print(f"{result.entry.student:{width}}  {result.status:13}  {show(result.score):>5}")
         if result.score is None:
             print("".join(f"    {note}\n" for note in result.notes), end="")

@@ -1,6 +1,7 @@
 """nbgrader's database and folders, kept in step so that its own tools can be used for marking."""
 
 import json
+import re
 import shutil
 import warnings
 from collections.abc import Iterable
@@ -11,9 +12,13 @@ from sqlalchemy.exc import SAWarning
 
 from instructor.course import notebook_in
 from instructor.entries import Assignment, Entry
+from instructor.outputs import for_jupyter, harmless
 from instructor.restore import name_of
 from instructor.storage import save
 from tools.notebooks import Notebook
+
+TAG_START = re.compile(r"<(?=[A-Za-z/!?])")
+WORD_JOINER = "\u2060"  # invisible, and after "<" it stops a tag from being one
 
 
 class Entered(NamedTuple):
@@ -88,10 +93,12 @@ def write_submitted(work: Assignment, entries: Iterable[Entry]) -> None:
 def write_autograded(
     work: Assignment, student: str, notebook: Notebook, outputs: dict[str, list[Notebook]]
 ) -> None:
-    """Put a notebook and its outputs where nbgrader's formgrader looks for them."""
-    cells = [
-        {**cell, "outputs": outputs[name_of(cell)]} if name_of(cell) in outputs else cell
-        for cell in notebook.cells
-    ]
+    """Put a notebook and its outputs where nbgrader's formgrader, which would run HTML, looks."""
+    cells = [dict(cell) for cell in notebook.cells]
+    for cell, shown in zip(notebook.cells, cells, strict=True):
+        if cell.cell_type == "code":
+            shown["outputs"] = list(map(for_jupyter, harmless(outputs[name_of(cell)])))
+        else:
+            shown["source"] = TAG_START.sub("<" + WORD_JOINER, cell.source)
     path = notebook_in(work.course / "autograded" / student, work.name)
     save(path, json.dumps({**notebook, "cells": cells}))

@@ -19,10 +19,12 @@ def enrol(people: Class, senders: list[Sender]) -> list[str]:
         found = [student for student in holders if _may_be(people, student, sender)]
         if not found and sender.site == "Moodle" and namesakes[_plain(sender.name)] == 1:
             found = _by_name(people, sender)
+        if not found and _is_bare(people, sender.proposed_id):  # filed by hand under this very id
+            found = [sender.proposed_id]
         student = found[0] if found else _add(people, sender)
         people.keys |= dict.fromkeys(sender.keys if sender.site else sender.keys[:1], student)
         for other in set(holders) - {student}:
-            if set(_keys_of(people, other)) <= {f"name:{other}"}:  # nothing else is known of them
+            if _is_bare(people, other):
                 merge(people, other, student)
     return [people.keys[sender.keys[0]] for sender in senders]
 
@@ -48,6 +50,11 @@ def _keys_of(people: Class, student: str, prefix: str = "") -> list[str]:
     return [
         key for key, owner in people.keys.items() if owner == student and key.startswith(prefix)
     ]
+
+
+def _is_bare(people: Class, student: str) -> bool:
+    """Tell whether there is a student of whom nothing is known but the id."""
+    return student in people.names and set(_keys_of(people, student)) <= {f"name:{student}"}
 
 
 def _may_be(people: Class, student: str, sender: Sender) -> bool:

@@ -30,3 +30,9 @@ def _reduce(output: dict[str, Any]) -> Output:
             return Output(kind, "".join("".join(data[kind]).split()))
     text = "".join(output.get("text", data.get("text/plain", "")))
     return Output("text", COLOUR_CODE.sub("", text[:MAX_TEXT]))
+
+
+def for_jupyter(output: Output) -> dict[str, Any]:
+    """Return an output in the form that a notebook stores."""
+    kind = output.kind if output.kind in PICTURES else "text/plain"
+    return {"output_type": "display_data", "metadata": {}, "data": {kind: output.content}}

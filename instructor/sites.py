@@ -18,7 +18,7 @@ class Site:
 
     name: str
     needs: tuple[str, ...]  # the headings by which we know it
-    keeps: str  # a pattern for the headings that go back beside the marks
+    keeps: str  # the headings that go back beside the marks, in the order that it wants
     marks: str  # a pattern for the heading of a column of marks
     student: Callable[[Row, str], Sender | None]  # None for a row that is no student's
 
@@ -70,7 +70,8 @@ CANVAS = Site(
 WORKSHEET = Site(
     "Moodle",
     ("identifier", "grade", "last modified (grade)"),
-    "identifier|full name|email address|username|id number|status|maximum grade|last modified.*",
+    "identifier|full name|email address|username|id number|status|maximum grade|"
+    "last modified (submission)|last modified (grade)",
     "grade",
     _worksheet_student,
 )
@@ -124,8 +125,8 @@ def mark_columns(table: Table) -> list[str]:
 def maximum(table: Table, column: str) -> float | None:
     """Return the mark that the website takes for full marks in a column, if it says."""
     stated = re.findall(r"\[Total Pts: ([\d.,]+)", column, re.IGNORECASE)
-    for cells, row in zip(table[1:], as_dicts(table), strict=True):
-        if plain(cells[0]) == "points possible":
+    for row in as_dicts(table):
+        if "points possible" in map(plain, row.values()):
             stated.append(row.get(plain(column), ""))
         stated.append(row.get("maximum grade", ""))
     return next((value for value in map(number, stated) if value > 0), None)
@@ -134,8 +135,8 @@ def maximum(table: Table, column: str) -> float | None:
 def import_table(table: Table, column: str, marks: list[tuple[Row, float]]) -> list[list[object]]:
     """Return the table to import. It has no other column or row, so it can erase no other mark."""
     site = site_of(table)
-    headings = [h for h in table[0] if h == column or re.fullmatch(site.keeps, plain(h))]
-    headings += [column] * (column not in headings)
+    kept = [h for wanted in site.keeps.split("|") for h in table[0] if plain(h) == wanted]
+    headings = [*kept, column]
     rows: list[dict[str, object]] = [{**row, plain(column): mark} for row, mark in marks]
     if site is CANVAS:
         rows.insert(

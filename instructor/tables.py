@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import math
+import unicodedata
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -44,7 +45,7 @@ def _squared(path: Path, table: Table) -> Table:
 
 def plain(heading: str) -> str:
     """Return a heading without the capitals and spacing that vary from file to file."""
-    return " ".join(heading.replace("_", " ").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", heading).replace("_", " ").casefold().split())
 
 
 def as_dicts(table: Table) -> list[dict[str, str]]:

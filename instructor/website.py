@@ -72,12 +72,12 @@ def export(course: Path, assignment: str, missing_as_zero: bool = False) -> None
     most, marks, left_out = maximum(table, column) or out_of, [], []
     for student, result in results.items():
         score, row = result.score, result.entry.row
-        if result.status == "missing" and missing_as_zero:
+        if missing_as_zero and _is_absent(result):
             score = 0
         if not row or row.get(plain(column), "").upper() == EXCUSED:
             left_out.append(f"{student}: {'excused' if row else 'not on the roster'}")
         elif score is None:
-            left_out.append(f"{student}: {result.status}")
+            left_out.append(" ".join([f"{student}: {result.status}.", *result.entry.doubts]))
         else:
             marks.append((row, round(score * most / out_of, 2)))
     site, path = site_of(table), work.results / "import.csv"
@@ -97,7 +97,7 @@ def totals(course: Path) -> None:
     rows: list[list[object]] = [["student", "name", *names, "total", "out_of", "missing", "late"]]
     for student in sorted({student for result in results for student in result}):
         theirs = {name: result.get(student) for name, result in zip(names, results, strict=True)}
-        missing = [name for name, r in theirs.items() if not r or r.status == "missing"]
+        missing = [name for name, r in theirs.items() if not r or _is_absent(r)]
         late = [name for name, r in theirs.items() if r and r.late.is_late]
         scores = [r.score if r else None for r in theirs.values()]
         is_final = scores.count(None) == len(missing)
@@ -106,6 +106,10 @@ def totals(course: Path) -> None:
         rows.append([*about, " ".join(missing), " ".join(late)])
     write_table(course / "results" / "totals.csv", rows)
     print(f"The totals for {', '.join(names)} are in {course / 'results' / 'totals.csv'}.")
+
+
+def _is_absent(result: Result) -> bool:
+    return result.status == "missing" and not result.entry.doubts
 
 
 def _results(work: Assignment) -> dict[str, Result]:

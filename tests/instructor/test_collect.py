@@ -204,3 +204,7 @@ def test_a_course_cannot_start_in_the_book_or_over_other_files(tmp_path):
     for folder, message in [(ROOT / "course", "outside"), (tmp_path, "in use")]:
         with pytest.raises(SystemExit, match=message):
             main(["start", str(folder)])
+
+
+def test_a_file_named_by_its_id_joins_the_upload_whichever_comes_first(hand_in):
+    assert hand_in({"lee-7.ipynb": "email", "lee_7_100_a.ipynb": "upload"}) == {"lee-7": "email"}

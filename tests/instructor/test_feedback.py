@@ -47,6 +47,7 @@ def test_a_students_text_stays_text_on_every_page(course):
     course.roster(f"Username,First Name\nann,={SCRIPT}\n", name=FIFTH)
     assert course.grade(FIFTH)["ann"]["name"] == f"'={SCRIPT}"
     assert f"Saved {SCRIPT}" in text_of(course.feedback("ann", FIFTH))
+    assert "<script" not in (course.folder / f"autograded/ann/{FIFTH}/{FIFTH}.ipynb").read_text()
     for path in ["feedback/ann.html", "marking/work/ann.html", "marking/a5-task-5.html"]:
         page = BeautifulSoup(course.result(path, FIFTH).read_bytes(), "html.parser").main
         assert SCRIPT in page.text

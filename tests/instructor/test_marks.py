@@ -4,6 +4,7 @@ import tarfile
 
 import nbformat
 import pytest
+from nbformat.v4 import new_output
 
 from instructor.runner import Runner
 from tests.instructor.classroom import FIFTH, FIRST, WRONG_IDLE, Course, cell_of, read_csv
@@ -59,6 +60,25 @@ def test_only_an_override_passes_to_a_resubmission_unasked(course):
     course.run("choose", FIRST, "ann", f"v{course.entries()['ann'].files[0].version}")
     course.run("override", FIRST, "bo", "total", "none")
     assert course.scores() == {"ann": 19, "bo": 17}
+
+
+def test_no_zero_is_exported_for_a_student_whose_work_may_be_under_another_name(course):
+    course.roster("Username,1-bases [Total Pts: 20 Score] |7\nann,\nbo,\n")
+    course.collect({"Ann's homework.ipynb": course.solved(idle=WRONG_IDLE)})
+    (stranger,) = course.grade().keys() - {"ann", "bo"}
+    course.run("export", FIRST, "--missing-as-zero")
+    assert read_csv(course.result("import.csv")) == []
+    course.run("link", stranger, "ann")
+    course.run("export", FIRST, "--missing-as-zero")
+    rows = read_csv(course.result("import.csv"))
+    assert [list(row.values()) for row in rows] == [["ann", "17"], ["bo", "0"]]
+
+
+def test_a_check_that_passed_for_the_student_is_not_failed_unseen(course):
+    notebook = course.solved(idle=WRONG_IDLE)
+    cell_of(notebook, "4").outputs = [new_output("stream", text="The visible checks pass.\n")]
+    course.collect({"ann.ipynb": notebook})
+    assert course.scores() == {"ann": "needs marking"}
 
 
 def test_one_markers_copy_of_the_sheet_does_not_erase_anothers_marks(essay):

@@ -24,8 +24,9 @@ WORKSHEET = "Identifier,Full name,Status,Grade,Last modified (submission),Last m
         csv_text(CANVAS, delimiter=";").replace(".00", ",00"),
         csv_text(CANVAS, delimiter="\t").encode("utf-16"),
         "Spring term\n\n" + csv_text(CANVAS, lineterminator="\n") + ",,,\n",
+        csv_text(row[::-1] for row in CANVAS),
     ],
-    ids=["as exported", "semicolons", "UTF-16 with tabs", "title and empty rows"],
+    ids=["as exported", "semicolons", "UTF-16 with tabs", "title and empty rows", "reordered"],
 )
 def test_a_gradebook_gives_the_same_import_however_it_was_saved(desk, content):
     desk.roster(content)
