@@ -19,6 +19,7 @@ from tools.notebooks import ROOT, SETUP, Notebook, read
 SOURCE = ROOT / "instructor" / "source"
 PUBLISHED = ROOT / "book" / "assignments"
 PUBLIC_SEED = 0  # the seed of the copies in the book
+SETUP_CELL = "setup"
 SEED_LINE = re.compile(r"^COURSE_SEED = (\d+)", re.MULTILINE)
 
 
@@ -76,9 +77,12 @@ def copy_sources(course: Path, seed: int) -> None:
 def _setup_cell() -> Notebook:
     """Return the cell that tells a student how to get marslite, as every chapter does."""
     roles = {"grade": False, "solution": False, "task": False, "locked": True}
-    metadata = {"nbgrader": {"grade_id": "setup", "schema_version": 3} | roles, "tags": ["setup"]}
+    metadata = {
+        "nbgrader": {"grade_id": SETUP_CELL, "schema_version": 3} | roles,
+        "tags": ["setup"],
+    }
     return new_code_cell(
-        SETUP, id="setup", metadata=metadata | {"jupyter": {"source_hidden": True}}
+        SETUP, id=SETUP_CELL, metadata=metadata | {"jupyter": {"source_hidden": True}}
     )
 
 

@@ -12,7 +12,7 @@ from typing import Any
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum, is_grade, is_solution
 
-from instructor.course import SEED_LINE
+from instructor.course import SEED_LINE, SETUP_CELL
 from instructor.outputs import Output, harmless
 from tools.notebooks import Notebook
 
@@ -64,7 +64,7 @@ def restore(content: bytes, template: Notebook) -> Work:
     """Return the template with the student's answers, and all else they typed, in their places."""
     cells, ours = _read(content), {name_of(cell): cell for cell in template.cells}
     names = [_recognise(cell, ours) for cell in cells]
-    if len(set(names) - {""}) < 2 and not any(cell.name in ours for cell in cells):
+    if not set(names) - {"", SETUP_CELL}:  # every assignment has that one
         raise Unusable("is not a copy of this assignment's notebook")
     work = Work(NotebookNode(template), other_seed=_has_other_seed(cells, template))
     added: dict[str, list[Cell]] = {name: [] for name in ours}
