@@ -15,7 +15,7 @@ import marslite
 from benchmarks.measure import REPEATS, friedman_arrays, in_new_process, medians, timer
 from benchmarks.redraws import chapter_redraws
 from benchmarks.report import Report, Row, duration
-from marslite import diagnostics, effects, explain, export, plots
+from marslite import diagnostics, explain, export, plots
 from marslite.backward import backward_pass
 from marslite.datasets import make_friedman
 from marslite.estimators import MARSClassifier, MARSRegressor
@@ -39,7 +39,8 @@ CALLS: dict[str, Call] = {
     "fit_intervals": lambda m, X, y: fit_intervals(X, y, degree=2),
     "predict": lambda m, X, y: m.predict(X),
     "contributions": lambda m, X, y: explain.contributions(m, X),
-    "partial_dependence": lambda m, X, y: effects.partial_dependence(m, X, PAIR),
+    "partial_dependence": lambda m, X, y: explain.partial_dependence(m, X, PAIR),
+    "anova on rows": lambda m, X, y: explain.anova(m, X),
     "influence": diagnostics.influence,
     "outside_range": lambda m, X, y: outside_range(m, X),
 }

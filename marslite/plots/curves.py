@@ -176,5 +176,5 @@ def _set_scale(ax: Axes, heights: Array, upright: bool, name: str) -> None:
     margin = 0.12 * np.ptp(heights) or 0.05 * abs(heights[0]) or 1
     (ax.set_ylim if upright else ax.set_xlim)(heights.min() - margin, heights.max() + margin)
     axis = ax.yaxis if upright else ax.xaxis
-    axis.set_label_text(label(name, 20), size=10)
+    axis.set_label_text(label(name, 20 if upright else 26), size=10)
     few_ticks(axis)
