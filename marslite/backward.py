@@ -7,8 +7,11 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Array
 from marslite.gcv import gcv
-from marslite.projection import Triangle
-from marslite.search import TOLERANCE
+from marslite.projection import Projection, Triangle
+from marslite.search import TOLERANCE, is_clear
+
+FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
+SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,11 +46,13 @@ def backward_pass(
     """Prune the basis matrix B, whose independent columns start with the intercept.
 
     The forward pass's `triangle` has the same least-squares fits as [B, y] in far fewer rows
-    (chapter 9), so its columns may stand in for B and y. Then `n_rows` says how many rows the data
+    (appendix C), so its columns may stand in for B and y. Then `n_rows` says how many rows the data
     had. The `n_lines` terms after the intercept were not searched for, and pay no penalty.
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from marslite.backward import backward_pass
     >>> x = np.arange(8.0)
     >>> path = backward_pass(np.column_stack([x**0, x, x**2]), 1 + 3 * x**2)
     >>> path.subsets, path.best_size()
@@ -99,3 +104,30 @@ def least_squares(triangle: Array, subset: tuple[int, ...]) -> tuple[Array, floa
     """Return the coefficients and the RSS of a subset of the terms, from the triangle of all."""
     fit = Triangle(triangle[:, [*subset, -1]])
     return fit.coef, fit.leading_rss()[-1]
+
+
+def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: float) -> list[int]:
+    """Return the columns to start again from, if the forward pass fell far behind (chapter 8).
+
+    One step at a time, it cannot see columns that help only together, such as a start and an end
+    time. Linear regression can, so we try it on y, and then on what the grown model leaves of y.
+    """
+    n = grown.n_rows
+    if not columns or n < 1 + len(columns) + SPARE_ROWS:
+        return []
+    targets = [(grown.centred, grown_gcv), (grown.residual, grown.rss / n)]
+    for (target, ours), rss in zip(targets, grown.rss_of_lines(X, columns), strict=True):
+        theirs = gcv(rss, n, 1 + len(columns), penalty=0)
+        if ours > FAR_BEHIND * theirs and is_clear(ours - theirs, theirs, n):
+            fit = Projection(target / grown.root, grown.weights, capacity=1 + len(columns))
+            return fewest_lines(X, columns, fit)
+    return []
+
+
+def fewest_lines(X: Array, columns: list[int], fit: Projection) -> list[int]:
+    """Grow `fit` by a line for each column, and prune to the fewest lines that are as good."""
+    added = [j for j in columns if fit.add(fit.root * (X[:, j] - X[:, j].min()), TOLERANCE)]
+    R = fit.triangle(fit.size)
+    path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)
+    subset = path.subsets[np.flatnonzero(path.gcv <= path.gcv[-1])[0]]
+    return [added[m - 1] for m in reversed(path.removed) if m in subset]  # the most useful first

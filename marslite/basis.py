@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[np.float64]
+Index = NDArray[np.intp]
 
 
 def hinge(u: ArrayLike) -> Array:
@@ -16,6 +17,7 @@ def hinge(u: ArrayLike) -> Array:
 
     Examples
     --------
+    >>> from marslite.basis import hinge
     >>> hinge([-2, 0, 3])
     array([0., 0., 3.])
     """
@@ -87,6 +89,7 @@ def basis_matrix(terms: Sequence[Term], X: ArrayLike) -> Array:
 
     Examples
     --------
+    >>> from marslite.basis import Factor, Term, basis_matrix
     >>> terms = [Term(), Term() * Factor(0, "x", "upper", 2.0)]
     >>> terms
     [intercept, h(x-2)]

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marslite.backward import missed_lines
 from marslite.basis import Array, Factor, Term, as_matrix, printing_slack
 from marslite.fast_search import FastSearch
+from marslite.gcv import gcv
 from marslite.projection import Projection
-from marslite.search import LINEAR, TOLERANCE, Candidate, Parents, Search
+from marslite.search import LINEAR, TOLERANCE, Candidate, Search, is_clear, rests_on_few_rows
 from marslite.settings import Settings
 
-CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (chapter 8, rule 7)
-CLEAR_GAIN = 30  # times the noise variance; a searched knot gains about 10 times by luck
+CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (appendix B, rule 7)
 
 Allowed = Callable[[tuple[int, ...]], bool]
 
@@ -62,113 +63,187 @@ def forward_pass(
     `options` are settings of `marslite.fit`, such as degree, max_terms and textbook. Unlike `fit`,
     this does not check the data, and `linear` and `allowed` speak of columns by number.
 
+    A pass that ends far behind linear regression starts again from straight lines (chapter 8).
+
     Examples
     --------
+    >>> import numpy as np
+    >>> from marslite.forward import forward_pass
     >>> x = np.arange(9)
     >>> forward_pass(x, abs(x - 3), names=["x"]).terms
     (intercept, h(x-3), h(3-x))
     """
     X, settings = np.asfortranarray(as_matrix(X)), Settings(**options)
     names = [f"x{j}" for j in range(X.shape[1])] if names is None else names
-    max_terms = settings.term_limit(len(names))
-    fit = Projection(np.asarray(y, dtype=float), weights, capacity=max_terms + 1)
-    searcher = search(X, settings, linear)
-    parents: Parents = {Term(): partners(Term(), len(names), settings.degree, allowed)}
-    steps: list[Step] = []
-    small_steps = 0  # in a row
-    while not (reason := stop_reason(fit, len(steps), small_steps, max_terms, settings)):
-        crowding = len(steps) < CROWDING_STEPS and not settings.textbook
-        best = winner(searcher.ranked(parents, fit, crowding), parents, fit)
+    y = np.asarray(y, dtype=float)
+
+    def grow(lines: list[int]) -> Growth:
+        growth = Growth(X, y, weights, names, settings, allowed, on_step, lines)
+        growth.run(search(X, settings, linear))
+        return growth
+
+    first = grow([])
+    if settings.textbook or first.is_exact():
+        return first.result()
+    lines = missed_lines(X, first.parents[Term()], first.fit, first.best_gcv())
+    if not lines or 1 + 2 * len(lines) > (settings.max_terms or np.inf):
+        return first.result()
+    return min(first, grow(lines), key=Growth.best_gcv).result()
+
+
+class Growth:
+    """A model as it grows. It starts with the intercept, and a line for each column in `lines`."""
+
+    def __init__(
+        self,
+        X: Array,
+        y: Array,
+        weights: Array | None,
+        names: Sequence[str],
+        settings: Settings,
+        allowed: Allowed,
+        on_step: Callable[[Step], None],
+        lines: list[int],
+    ) -> None:
+        self.X, self.names, self.settings = X, names, settings
+        self.allowed, self.on_step, self.n_lines = allowed, on_step, len(lines)
+        self.max_terms = settings.max_terms or settings.term_limit(len(names)) + 2 * len(lines)
+        self.may_double = settings.max_terms is None and not settings.textbook
+        self.fit = Projection(y, weights, capacity=self.max_terms + 1)
+        self.parents = {Term(): self.partners(Term())}
+        self.steps: list[Step] = []
+        self.small_steps = 0  # in a row
+        self.passed_over: set[tuple[Term, int, float]] = set()
+        for column in lines:
+            self.take_step(Candidate(0.0, Term(), column, LINEAR, line_is_new=True))
+
+    def run(self, search: Search) -> None:
+        """Take the best step, again and again, until there is a reason to stop."""
+        while not (reason := self.reason_to_stop()):
+            crowding = len(self.steps) < CROWDING_STEPS and not self.settings.textbook
+            best = self.winner(search.ranked(self.parents, self.fit, crowding))
+            if best is None:
+                reason = "no candidate was left"
+                break
+            step = self.take_step(best)
+            self.small_steps = self.small_steps + 1 if self.is_small(step) else 0
+            if self.may_double and self.is_full() and self.is_large(step):
+                self.max_terms, self.may_double = 2 * self.max_terms - 1, False
+                self.fit.make_room(self.max_terms + 1)
+        self.stop_reason = reason
+
+    def partners(self, parent: Term) -> list[int]:
+        """List the columns that a term may be multiplied by: none that it has (chapter 5)."""
+        if parent.degree >= self.settings.degree:
+            return []
+        used = parent.columns
+        return [j for j in range(len(self.names)) if j not in used and self.allowed((*used, j))]
+
+    def winner(self, ranked: Iterator[Candidate]) -> Candidate | None:
+        """Pick the best safe candidate, without letting rounding error choose (appendix B).
+
+        A tie goes to the earlier parent, then the earlier column, then the higher knot.
+        """
+        best = next(filter(self.is_safe, ranked), None)
         if best is None:
-            reason = "no candidate was left"
-            break
-        step = take_step(best, fit, X, names)
-        steps.append(step)
-        on_step(step)
-        for term in step.terms:
-            parents[term] = partners(term, len(names), settings.degree, allowed)
-        small_steps = small_steps + 1 if is_small(step, fit, settings) else 0
+            return None
+        exact_fit = self.fit.rss - TOLERANCE * self.fit.tss  # any gain above this is as good
+        good_enough = min(best.score - TOLERANCE * self.fit.rss, exact_fit)
+        tied = list(filter(self.is_safe, takewhile(lambda c: c.score >= good_enough, ranked)))
+        if not tied:
+            return best
+        age = {parent: k for k, parent in enumerate(self.parents)}
+        return min([best, *tied], key=lambda c: (age[c.parent], c.column, -c.knot))
 
-    steps = steps[: len(steps) - small_steps]  # small steps at the end are undone
-    terms = (Term(), *(term for step in steps for term in step.terms))
-    return Forward(terms, tuple(steps), reason, fit.tss, fit.triangle(len(terms)), max_terms)
+    def is_safe(self, candidate: Candidate) -> bool:
+        """Pass over, for good, a candidate that rests on a few rows (chapter 5)."""
+        if not self.settings.cautious:
+            return True
+        which = candidate.parent, candidate.column, candidate.knot
+        if which in self.passed_over:
+            return False
+        if rests_on_few_rows(candidate, self.X, self.fit, self.settings.share_limit):
+            self.passed_over.add(which)
+            return False
+        return True
 
+    def new_factors(self, candidate: Candidate) -> list[Factor]:
+        """Return a candidate's linear factor, or its pair with the upper hinge first."""
+        j, x = candidate.column, self.X[:, candidate.column]
+        knot = float(x.min()) if candidate.knot == LINEAR else candidate.knot
+        name, slack = self.names[j], printing_slack(x, knot)
+        if candidate.knot == LINEAR:
+            return [Factor(j, name, "linear", knot, slack)]
+        return [Factor(j, name, "upper", knot, slack), Factor(j, name, "lower", knot, slack)]
 
-def partners(parent: Term, n_columns: int, degree: int, allowed: Allowed) -> list[int]:
-    """List the columns that a term may be multiplied by: none that it has already (chapter 5)."""
-    if parent.degree >= degree:
-        return []
-    used = parent.columns
-    return [j for j in range(n_columns) if j not in used and allowed((*used, j))]
+    def take_step(self, candidate: Candidate) -> Step:
+        """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
+        If the model has the line, the upper hinge makes the lower one redundant (appendix B, rule
+        5). Any other term was found to be new by the search, so we ask for next to no novelty.
+        """
+        parent, rss_before = candidate.parent, self.fit.rss
+        b, added = self.fit.root * parent(self.X), []
+        for factor in self.new_factors(candidate):
+            in_doubt = factor.kind == "lower" and not candidate.line_is_new
+            if self.fit.add(b * factor(self.X), TOLERANCE if in_doubt else TOLERANCE**2):
+                added.append(parent * factor)
+        self.parents |= {term: self.partners(term) for term in added}
+        knot = None if candidate.knot == LINEAR else candidate.knot
+        gain = max(0.0, rss_before - self.fit.rss)
+        step = Step(parent, candidate.column, knot, tuple(added), gain, self.fit.rss)
+        self.steps.append(step)
+        self.on_step(step)
+        return step
 
-def winner(ranked: Iterator[Candidate], parents: Parents, fit: Projection) -> Candidate | None:
-    """Pick the best score, without letting rounding error choose (chapter 8).
+    def is_small(self, step: Step) -> bool:
+        """Say whether the step just taken explained little, and could be luck (chapter 8)."""
+        if self.is_exact() and self.fit.size < self.fit.n_rows:  # with rows to spare: not luck
+            return False
+        if self.n_lines and self.settings.min_gain is None:  # lines were enough: bend with care
+            return not is_clear(step.gain, step.rss, max(1, self.fit.n_rows - self.fit.size))
+        little = step.gain < self.settings.gain_limit * self.fit.tss
+        return little and not is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
 
-    A tie goes to the earlier parent, then the earlier column, then the higher knot.
-    """
-    best = next(ranked, None)
-    if best is None:
+    def is_large(self, step: Step) -> bool:
+        """Say whether a step was neither little nor luck. Then the default max_terms doubles."""
+        little = step.gain < self.settings.gain_limit * self.fit.tss
+        return not little and is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
+
+    def is_exact(self) -> bool:
+        """Say whether all that is left to explain is rounding error."""
+        return self.fit.rss <= TOLERANCE * self.fit.tss
+
+    def is_full(self) -> bool:
+        """Say whether the slots are used up. A step uses two, even for one term (chapter 4)."""
+        return 1 + 2 * len(self.steps) >= self.max_terms
+
+    def reason_to_stop(self) -> str | None:
+        """Return why the pass must stop now, or None if it may go on (chapters 4 and 8)."""
+        if self.fit.tss == 0:
+            return "y is constant"
+        if self.is_full():
+            steps = "1 step" if len(self.steps) == 1 else f"{len(self.steps)} steps"
+            return f"it took the {steps} that max_terms = {self.max_terms} allows"
+        if self.is_exact():
+            return "the fit is exact"
+        if self.small_steps >= self.settings.degree:  # a product may pay only at its last factor
+            if self.n_lines:
+                return "it started again from straight lines, and further gains were small"
+            return f"the gain fell below min_gain = {self.settings.gain_limit:g}"
         return None
-    exact_fit = fit.rss - TOLERANCE * fit.tss  # all candidates that gain this much are equally good
-    good_enough = min(best.score - TOLERANCE * fit.rss, exact_fit)
-    tied = list(takewhile(lambda candidate: candidate.score >= good_enough, ranked))
-    if not tied:
-        return best
-    age = {parent: k for k, parent in enumerate(parents)}
-    return min([best, *tied], key=lambda c: (age[c.parent], c.column, -c.knot))
 
+    def best_gcv(self) -> float:
+        """Return the lowest GCV that the model had as it grew, at the usual penalty."""
+        scores, size = [gcv(self.fit.tss, self.fit.n_rows, 1)], 1
+        for step in self.steps:
+            size += len(step.terms)
+            scores.append(gcv(step.rss, self.fit.n_rows, size, n_lines=min(size - 1, self.n_lines)))
+        return min(scores)
 
-def new_factors(candidate: Candidate, X: Array, names: Sequence[str]) -> list[Factor]:
-    """Return a candidate's linear factor, or its pair with the upper hinge first."""
-    j, x = candidate.column, X[:, candidate.column]
-    knot = float(x.min()) if candidate.knot == LINEAR else candidate.knot
-    slack = printing_slack(x, knot)
-    if candidate.knot == LINEAR:
-        return [Factor(j, names[j], "linear", knot, slack)]
-    return [Factor(j, names[j], "upper", knot, slack), Factor(j, names[j], "lower", knot, slack)]
-
-
-def take_step(candidate: Candidate, fit: Projection, X: Array, names: Sequence[str]) -> Step:
-    """Add a candidate's terms to the fit, leaving out any that the model spans already.
-
-    If the model has the line, the upper hinge makes the lower one redundant (chapter 8, rule 5).
-    Otherwise the search has found that the terms are new, so we ask for next to no novelty.
-    """
-    parent, rss_before = candidate.parent, fit.rss
-    b, added = fit.root * parent(X), []
-    for factor in new_factors(candidate, X, names):
-        in_doubt = factor.kind == "lower" and not candidate.line_is_new
-        if fit.add(b * factor(X), tolerance=TOLERANCE if in_doubt else TOLERANCE**2):
-            added.append(parent * factor)
-    knot = None if candidate.knot == LINEAR else candidate.knot
-    gain = max(0.0, rss_before - fit.rss)
-    return Step(parent, candidate.column, knot, tuple(added), gain, fit.rss)
-
-
-def is_exact(fit: Projection) -> bool:
-    """Say whether all that is left to explain is rounding error."""
-    return fit.rss <= TOLERANCE * fit.tss
-
-
-def is_small(step: Step, fit: Projection, settings: Settings) -> bool:
-    """Say whether the step just taken explained little, and could be luck (chapter 8)."""
-    if is_exact(fit) and fit.size < fit.n_rows:  # exact with rows to spare is not luck
-        return False
-    noise_variance = (step.rss + step.gain) / fit.n_rows  # the training error before the step
-    return step.gain < settings.gain_limit * fit.tss and step.gain < CLEAR_GAIN * noise_variance
-
-
-def stop_reason(
-    fit: Projection, n_steps: int, small_steps: int, max_terms: int, settings: Settings
-) -> str | None:
-    """Return why the pass must stop now, or None if it may go on (chapters 4 and 8)."""
-    if fit.tss == 0:
-        return "y is constant"
-    if 1 + 2 * n_steps >= max_terms:  # a step uses two slots, even when it adds one term (rule 6)
-        return f"it reached max_terms = {max_terms}"
-    if is_exact(fit):
-        return "the fit is exact"
-    if small_steps >= settings.degree:  # a product may pay nothing until its last factor
-        return f"the gain fell below min_gain = {settings.gain_limit:g}"
-    return None
+    def result(self) -> Forward:
+        """Return the grown model. Small steps at the end are undone."""
+        steps = tuple(self.steps[: len(self.steps) - self.small_steps])
+        terms = (Term(), *(term for step in steps for term in step.terms))
+        tss, triangle = self.fit.tss, self.fit.triangle(len(terms))
+        return Forward(terms, steps, self.stop_reason, tss, triangle, self.max_terms, self.n_lines)

@@ -11,6 +11,7 @@ def gcv(rss: float, n_rows: int, n_terms: int, penalty: float = 2.0, n_lines: in
 
     Examples
     --------
+    >>> from marslite.gcv import gcv
     >>> round(gcv(rss=4172.671, n_rows=330, n_terms=12, penalty=2), 5)
     14.61004
     """

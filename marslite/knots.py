@@ -1,11 +1,11 @@
-"""Which values of a column may become knots: rules 1 to 4 of chapter 8."""
+"""Which values of a column may become knots: chapter 8, and rules 1 to 4 of appendix B."""
 
 import math
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marslite.basis import Array
+from marslite.basis import Array, Index
 from marslite.settings import Settings
 
 ALPHA = 0.05  # Friedman's spans aim to keep the chance of fitting a run of noise below this
@@ -29,6 +29,8 @@ def candidate_knots(
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from marslite.knots import candidate_knots
     >>> candidate_knots(np.arange(30))
     array([ 7., 10., 13., 16., 19., 22.])
     """
@@ -82,7 +84,7 @@ def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int
 
 
 def clear_of_the_ends(
-    position: NDArray[np.intp], below: NDArray[np.intp], above: NDArray[np.intp], end_span: int
+    position: Index, below: Index, above: Index, end_span: int
 ) -> NDArray[np.bool_]:
     """Say which positions the end span allows (rule 1), given the active rows on each side.
 

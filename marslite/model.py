@@ -196,10 +196,10 @@ def fit(
     max_terms : int
         Where the forward pass stops. The intercept counts one and every step two, even a step
         that adds a single term. The default is min(200, max(20, 2p)) + 1 for p columns,
-        and gives way while the steps gain clearly.
+        and doubles once if the step that reaches it gains clearly.
     penalty : float
-        What GCV charges for a knot. The default is 2 at degree 1, and otherwise 3. It grows
-        past ten columns, since a wider search finds more by luck.
+        What GCV charges for a knot. The default is 2, or 3 for products with `textbook=True` or
+        `max_share=1`. It grows past 15 columns, since a wider search finds more by luck.
     min_gain : float
         The forward pass stops when steps explain less than this share of the variation in y and
         could be noise. The default is 0.001; at 0 it runs to `max_terms`.
@@ -207,8 +207,9 @@ def fit(
         The number of rows between candidate knots, and the number at each end of a column that get
         no knot. The defaults are Friedman's formulas.
     max_share : float
-        A product in which one row holds more than this share of the sum of squares must earn its
-        place without that row. The default is 0.15; 1 lets any product in, as R's earth does.
+        Above degree 1, a product in which one row holds more than this share of the sum of squares
+        must earn its place without that row. The default is 0.15. A value of 1 lets any product
+        in, and waives the fee that products pay for their luck, as R's earth does.
     ridge : float
         For "binomial" and "poisson", the penalty on the squared coefficients of the standardised
         terms. By default it is chosen from the data.

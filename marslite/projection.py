@@ -1,10 +1,14 @@
-"""The least-squares fits behind the two passes, kept as QR factorisations (chapter 9)."""
+"""The least-squares fits behind the passes, as QR factorisations (chapter 9 and appendix C)."""
 
 from functools import cache
 
 import numpy as np
 
-from marslite.basis import Array
+from marslite.basis import Array, Index
+
+RIDGE = (
+    1e-12  # far above the rounding error of a dot product, and far below any novelty that counts
+)
 
 
 class Projection:
@@ -16,7 +20,7 @@ class Projection:
 
     def __init__(self, y: Array, weights: Array | None, capacity: int) -> None:
         self.n_rows, self.size = len(y), 0
-        capacity = min(capacity, len(y))
+        self.weights, capacity = weights, min(capacity, len(y))
         self.root = np.ones(len(y)) if weights is None else np.sqrt(weights)
         self.Q = np.empty((capacity, len(y)))
         self.R = np.zeros((capacity, capacity))  # the terms' coordinates along Q
@@ -34,6 +38,12 @@ class Projection:
         """A matrix that spans the same as the basis matrix."""
         return self.Q[: self.size].T
 
+    def make_room(self, capacity: int) -> None:
+        """Allow for this many terms."""
+        extra = min(capacity, self.n_rows) - len(self.Q)
+        self.Q = np.pad(self.Q, [(0, extra), (0, 0)])
+        self.R, self.qy = np.pad(self.R, (0, extra)), np.pad(self.qy, (0, extra))
+
     def add(self, vector: Array, tolerance: float) -> bool:
         """Add a term, unless no more than the share `tolerance` of its sum of squares is new."""
         k, floor = self.size, tolerance * vector.dot(vector)
@@ -50,6 +60,36 @@ class Projection:
         self.rss = float(self.residual.dot(self.residual))
         self.size += 1
         return True
+
+    def residual_of(self, vectors: Array) -> Array:
+        """Return what the model cannot imitate of a vector, or of each row of a matrix."""
+        return vectors - vectors @ self.basis @ self.basis.T
+
+    def without_rows(self, rows: Index, terms: list[Array]) -> tuple[float, float]:
+        """Try the model with extra `terms`, fitted without `rows`. The fit itself is not changed.
+
+        Return the RSS on the other rows, and the sum of the squared misses on those left out.
+        """
+        # A term that is 1 on a single row leaves that row out, and its coefficient is the miss.
+        extra = np.zeros((len(rows), self.n_rows))
+        extra[range(len(rows)), rows] = 1
+        extra = self.residual_of(np.vstack([extra, *(g / np.linalg.norm(g) for g in terms)]))
+        coef = _solve(extra @ extra.T, extra @ self.residual)
+        residual, misses = self.residual - coef @ extra, coef[: len(rows)]
+        return float(residual @ residual), float(misses @ misses)
+
+    def rss_of_lines(self, X: Array, columns: list[int]) -> list[float]:
+        """Return the RSS of a linear regression on these columns: of y, and of the residual."""
+        lines, intercept = X.T[columns], self.Q[0]
+        for line in lines:
+            line -= line[0]  # so that a constant column is exactly zero
+            line *= self.root
+            line -= intercept.dot(line) * intercept
+        products = lines @ lines.T
+        scale = np.sqrt(products.diagonal()[:, None]) + np.finfo(float).tiny ** 0.5
+        along = np.array([lines.dot(self.centred), lines.dot(self.residual)]).T / scale
+        explained = np.vecdot(along.T, _solve(products / scale / scale.T, along).T)
+        return [self.tss - explained[0], self.rss - explained[1]]
 
     def triangle(self, size: int) -> Array:
         """Return R in [first `size` terms, y] = QR: all that least squares needs of the rows."""
@@ -80,6 +120,11 @@ class Triangle:
     def without(self, m: int) -> "Triangle":
         """Return the fit without term m."""
         return Triangle(np.concatenate([self.R[:, :m], self.R[:, m + 1 :]], axis=1))
+
+
+def _solve(products: Array, along: Array) -> Array:
+    """Solve the normal equations of vectors of length at most 1, which may be dependent."""
+    return np.linalg.solve(products + RIDGE * np.eye(len(products)), along).astype(float)
 
 
 @cache

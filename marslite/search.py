@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from marslite.basis import Array, Term, hinge
+from marslite.basis import Array, Index, Term, hinge
 from marslite.knots import candidate_knots
 from marslite.projection import Projection
 from marslite.settings import Settings
@@ -16,6 +16,12 @@ from marslite.settings import Settings
 TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
 LINEAR = np.inf  # the "knot" of a linear factor: a tie goes to the higher knot, so to this
+CLEAR_GAIN = 30  # times the noise variance; a searched knot gains about 10 times by luck
+PRODUCT_FEE = 6  # times the noise variance: about what a choice of 20 parents gains by luck
+HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
+ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
+NO_PRODUCT = 2  # a step that is not a product is safer, and may have this many times max_share
+EVEN_ROWS = 8  # even with no skew, one row of a product holds about this many rows' worth
 
 Parents = dict[Term, list[int]]  # each term, and the columns that it may be multiplied by
 
@@ -23,7 +29,7 @@ Parents = dict[Term, list[int]]  # each term, and the columns that it may be mul
 class Candidate(NamedTuple):
     """A possible step: `parent` times the pair at `knot` on `column`, or times a linear factor."""
 
-    score: float  # its gain, halved if the knot is crowded
+    score: float  # its gain, halved if the knot is crowded, less the fee for a product
     parent: Term
     column: int
     knot: float
@@ -59,22 +65,26 @@ class PlainSearch:
         """Score the line, and then each knot, for one parent and one column.
 
         A pair spans the same as the line and either of its hinges (chapter 3). So we add the
-        line first, and then try one hinge for each knot, as `pair_gains` does in chapter 8.
+        line first, and then try one hinge for each knot, as `pair_gains` does in appendix B.
         """
         B, b, x = fit.basis, fit.root * parent(self.X), self.X[:, column]
         low, median, high = np.quantile(x[b > 0], [0, 0.5, 1])
         line = b * (x - median)
         if line_is_new := adds_something(line, B):
             B = np.column_stack([B, line])
-            yield Candidate(fit.rss - rss(B, fit.residual), parent, column, LINEAR, line_is_new)
+            gain = fit.rss - rss(B, fit.residual)
+            score = less_fee(gain, parent, fit, self.settings)
+            yield Candidate(score, parent, column, LINEAR, line_is_new)
         for t in self.knots(column, b):
             upper, lower = b * hinge(x - t), b * hinge(t - x)
             # A far value of x would swamp the hinge that covers it, so we try the other one.
             g = lower if high - median > median - low else upper
             if adds_something(g, B):
                 gain = fit.rss - rss(np.column_stack([B, g]), fit.residual)
-                crowded = crowding and is_crowded(rss(B, g), upper, fit.root)
-                yield Candidate(gain / 2 if crowded else gain, parent, column, t, line_is_new)
+                if crowding and is_crowded(rss(B, g), upper, fit.root):
+                    gain /= 2
+                score = less_fee(gain, parent, fit, self.settings)
+                yield Candidate(score, parent, column, t, line_is_new)
 
     def knots(self, column: int, b: Array) -> list[float]:
         """List the candidate knots on a column, under the parent whose values are b."""
@@ -104,5 +114,68 @@ def adds_something(term: Array, B: Array) -> bool:
 
 
 def is_crowded(novelty: float, upper: Array, intercept: Array) -> bool:
-    """Compare a knot's novelty with its upper hinge's spread about the mean (chapter 8, rule 7)."""
+    """Compare a knot's novelty with the spread of its upper hinge (appendix B, rule 7)."""
     return novelty <= CROWDED * rss(intercept[:, None], upper)
+
+
+def less_fee(gain: float, parent: Term, fit: Projection, settings: Settings) -> float:
+    """Charge a product a fee, or the best of so many would win by luck alone (appendix B)."""
+    if parent.degree == 0 or not settings.cautious:
+        return gain
+    noise_variance = (fit.rss - gain) / max(1, fit.n_rows - fit.size)  # after the step
+    return gain - PRODUCT_FEE * noise_variance
+
+
+def is_clear(gain: float, rss: float, n_rows: int) -> bool:
+    """Say whether a gain is too large to be luck. The noise variance is about RSS / n, or less."""
+    return gain >= CLEAR_GAIN * rss / n_rows
+
+
+def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share: float) -> bool:
+    """Say whether a step would hang on a few rows without good reason (chapter 5).
+
+    Those rows would set a coefficient, which could then be wildly wrong for a new row.
+    """
+    b, x, t = fit.root * candidate.parent(X), X[:, candidate.column], candidate.knot
+    terms = [b * (x - x.min())] if t == LINEAR else [b * hinge(x - t), b * hinge(t - x)]
+    limit = max(max_share, EVEN_ROWS / fit.n_rows)
+    if candidate.parent.degree > 0:
+        suspects = [term for term in terms if top_share(term) > limit]
+    else:  # every hinge that covers a far value has a high share, so we ask about its new part
+        new = new_part(terms, candidate.line_is_new, fit)
+        suspects = [new] if top_share(new) > NO_PRODUCT * limit else []
+    if suspects and not is_clear(candidate.score, fit.rss - candidate.score, fit.n_rows):
+        return True
+    return not all(earns_its_place(terms, heaviest_rows(term, fit), fit) for term in suspects)
+
+
+def top_share(term: Array) -> float:
+    """Return the share of a term's sum of squares that its heaviest row holds."""
+    squares = term**2
+    return float(squares.max() / squares.sum()) if squares.any() else 0.0
+
+
+def new_part(terms: list[Array], line_is_new: bool, fit: Projection) -> Array:
+    """Return what the model cannot imitate of a line, or the model and the line of a pair."""
+    new = fit.residual_of(min(terms, key=lambda term: term @ term))  # either hinge would do
+    if len(terms) == 2 and line_is_new:
+        line = fit.residual_of(terms[0] - terms[1])
+        new -= line * (line @ new) / (line @ line)
+    return new
+
+
+def heaviest_rows(term: Array, fit: Projection) -> Index:
+    """Return the rows where a term is largest. Among equals, take those that are fitted worst."""
+    size = np.round(abs(term) / abs(term).max(), 8)  # so that rounding error does not choose
+    return np.lexsort((abs(fit.residual), size))[-HEAVY_ROWS:]
+
+
+def earns_its_place(terms: list[Array], rows: Index, fit: Projection) -> bool:
+    """Say whether terms gain clearly without these rows, and then predict them well.
+
+    A true product of skewed columns does both, although most of it lies on a few rows.
+    """
+    rss_before, misses_before = fit.without_rows(rows, [])
+    rss_after, misses_after = fit.without_rows(rows, terms)
+    clear = is_clear(rss_before - rss_after, rss_after, fit.n_rows)
+    return clear and misses_after < ERROR_LEFT * misses_before

@@ -4,6 +4,10 @@ import math
 from dataclasses import dataclass
 from numbers import Integral, Real
 
+MAX_SHARE = 0.15  # at 0.5, wild predictions on skewed tables were still common
+NARROW = 15  # up to this many columns, the usual penalties of 2 and 3 do as well as any
+WIDTH_PENALTY = 3  # times ln(columns / NARROW): enough to select the intercept on pure noise
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -26,11 +30,12 @@ class Settings:
             self._check(name, int, 1, math.inf, "a whole number of at least 1")
         self._check("penalty", float, 0, math.inf, "a finite number of at least 0")
         self._check("min_gain", float, 0, 1, "a share of the variation in y, from 0 to below 1")
+        self._check("max_share", float, math.ulp(0), 1 + math.ulp(1), "above 0 and at most 1")
         for name in ("prune", "textbook"):
             if getattr(self, name) not in (True, False):
                 raise TypeError(f"{name} must be True or False, not {getattr(self, name)!r}.")
             object.__setattr__(self, name, bool(getattr(self, name)))
-        for name in ("min_gain", "min_span", "end_span"):
+        for name in ("min_gain", "min_span", "end_span", "max_share"):
             if self.textbook and getattr(self, name) is not None:
                 raise ValueError(f"Textbook MARS has no {name}. Leave out {name} or textbook=True.")
 
@@ -52,7 +57,20 @@ class Settings:
         """Return the penalty. By default it is higher when the search has more to choose from."""
         if self.penalty is not None:
             return self.penalty
-        return 2.0 if self.degree == 1 else 3.0
+        usual = 2.0 if self.degree == 1 or self.cautious else 3.0  # products pay a fee, or 1 more
+        if self.textbook or n_columns <= NARROW:
+            return usual
+        return usual + WIDTH_PENALTY * math.log(n_columns / NARROW)  # as the best lucky gain grows
+
+    @property
+    def share_limit(self) -> float:
+        """The most of a product's sum of squares that one row may hold without good reason."""
+        return self.max_share or MAX_SHARE
+
+    @property
+    def cautious(self) -> bool:
+        """Whether products pay a fee, and steps that rest on a few rows are passed over."""
+        return self.degree > 1 and self.share_limit < 1 and not self.textbook
 
     @property
     def default_spans(self) -> bool:

@@ -31,6 +31,7 @@ def truncated_power_basis(x: ArrayLike, knots: ArrayLike, degree: int = 3) -> Ar
 
     Examples
     --------
+    >>> from marslite.splines import truncated_power_basis
     >>> truncated_power_basis([0, 1, 3], knots=[1], degree=2)
     array([[1., 0., 0., 0.],
            [1., 1., 1., 0.],
@@ -69,6 +70,8 @@ def tensor_basis(bases: Sequence[ArrayLike]) -> Array:
 
     Examples
     --------
+    >>> import numpy as np
+    >>> from marslite.splines import tensor_basis, truncated_power_basis
     >>> x = np.linspace(0, 1, 50)
     >>> cubic = truncated_power_basis(x, knots=[1 / 3, 2 / 3])
     >>> tensor_basis([cubic, cubic, cubic]).shape

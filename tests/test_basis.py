@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import marslite
 from marslite.basis import Factor, Term, basis_matrix
 
 
@@ -36,3 +37,12 @@ def test_a_term_multiplies_its_factors():
 
 def test_a_linear_factor_is_not_clipped():
     assert Factor(0, "x", "linear", 5)(np.array([[2.0]])) == -3
+
+
+@pytest.mark.parametrize(("offset", "unit"), [(2024, 1 / 365), (1.7e9, 1e-3), (0, 1e-9), (-5, 1e7)])
+def test_printed_knots_are_distinct_and_close_whatever_the_offset_and_range(offset, unit):
+    day = np.random.default_rng(0).uniform(0, 10, 500)
+    terms = marslite.fit(offset + day * unit, np.sin(day)).forward.terms
+    factors = [term.factors[0] for term in terms[1:]]
+    assert len({str(factor) for factor in factors}) == len(factors) > 4
+    assert max(abs(factor.printed_knot - factor.knot) for factor in factors) < 1e-4 * unit

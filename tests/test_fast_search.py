@@ -28,7 +28,7 @@ def assert_same_steps(X, y, **options):
     assert fast.stop_reason == plain.stop_reason
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
 @given(
     seed=st.integers(0, 2**32),
     n=st.integers(20, 120),

@@ -30,7 +30,9 @@ def grow(gains, noise, **options):
                 yield Candidate(1.0, Term(), fit.size - 1, LINEAR, True)
 
     y = SIGNS[:, : len(gains) + 1] @ np.sqrt(np.array([*gains, noise]) / N)
-    return forward_pass(SIGNS[:, : len(gains)], y, search=InOrder, **options)
+    # With no line allowed, the pass cannot start again from straight lines.
+    X = SIGNS[:, : len(gains)]
+    return forward_pass(X, y, search=InOrder, allowed=lambda columns: False, **options)
 
 
 @pytest.mark.parametrize(("times", "kept"), [(29.9, 1), (30.1, 2)])

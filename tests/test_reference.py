@@ -17,7 +17,7 @@ X, y = load_ozone()
     ],
 )
 def test_the_three_fits(columns, degree, selected, grown, gcv, rss):
-    model = marslite.fit(X[columns], y, degree=degree)
+    model = marslite.fit(X[columns], y, degree=degree, max_share=1)
     assert (len(model.terms), len(model.forward.terms)) == (selected, grown)
     assert (round(model.gcv, 8), round(model.rss, 6)) == (gcv, rss)
     assert ((y - model.predict(X)) ** 2).sum() == pytest.approx(rss)
@@ -55,7 +55,7 @@ def test_the_summary():
         "",
         "Selected 12 of 20 terms, and 9 of 9 columns",
         "Columns used: " + ", ".join(X.columns),
-        "The forward pass stopped because it reached max_terms = 21",
+        "The forward pass stopped because it took the 10 steps that max_terms = 21 allows",
         "Terms: the intercept, 11 of degree 1",
         "GCV 14.61004   RSS 4172.671   GCV R2 0.7730502   R2 0.8023874",
     ]

@@ -7,11 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from marslite.basis import Array
+from marslite.basis import Array, Index
 from marslite.knots import FEW_VALUES, clear_of_the_ends, rows_skipped, spans
 from marslite.settings import Settings
-
-Index = NDArray[np.intp]
 
 
 class Grid(NamedTuple):

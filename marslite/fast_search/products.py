@@ -52,7 +52,7 @@ class Products:
         """Say whether the model still lacks the line of the column in this row."""
         return bool(self.gg[row, -1] > self.floor[row, -1])
 
-    def scores(self, crowding: bool) -> Array:
+    def gains(self, crowding: bool) -> Array:
         """Apply the formula at the top of this file. Where there is no candidate, give -inf."""
         new = self.gg[:, -1:] > self.floor[:, -1:]
         ll = np.where(new, self.gg[:, -1:], np.inf)  # a line that is not new drops out

@@ -10,7 +10,7 @@ from marslite.fast_search.grid import SortedColumns
 from marslite.fast_search.products import BLOCK, Products
 from marslite.fast_search.sums import Hinges, Indicators
 from marslite.projection import Projection
-from marslite.search import Candidate, Parents
+from marslite.search import Candidate, Parents, less_fee
 from marslite.settings import Settings
 
 
@@ -18,7 +18,7 @@ class FastSearch:
     """Sort each column once, and bring each parent up to date as terms enter the model."""
 
     def __init__(self, X: Array, settings: Settings, linear: Collection[int]) -> None:
-        self.X = X
+        self.X, self.settings = X, settings
         maybe = np.flatnonzero(((X[:8] == 0) | (X[:8] == 1)).all(axis=0)).tolist()
         ones = {j: np.flatnonzero(X[:, j] != 0) for j in maybe}
         self.ones = {j: rows for j, rows in ones.items() if (X[rows, j] == 1).all()}
@@ -33,8 +33,21 @@ class FastSearch:
             if columns:
                 family = self.families.get(parent) or self._new_family(parent, columns, fit)
                 family.update(fit)
-                queues += [_best_first(parent, block, crowding) for block in family.blocks]
+                queues += [self._best_first(parent, b, fit, crowding) for b in family.blocks]
         return heapq.merge(*queues, key=lambda candidate: -candidate.score)
+
+    def _best_first(
+        self, parent: Term, block: Products, fit: Projection, crowding: bool
+    ) -> Iterator[Candidate]:
+        """Yield a block's candidates in order. Few are ever asked for, so we do not sort them."""
+        gains = block.gains(crowding)
+        while True:
+            row, k = divmod(int(gains.argmax()), gains.shape[1])
+            if (gain := gains.item(row, k)) == -np.inf:
+                return
+            score, knot = less_fee(gain, parent, fit, self.settings), block.terms.knots.item(row, k)
+            yield Candidate(score, parent, block.columns[row], knot, block.line_is_new(row))
+            gains[row, k] = -np.inf
 
     def _new_family(self, parent: Term, columns: list[int], fit: Projection) -> "Family":
         family = self.families[parent] = Family(fit.root * parent(self.X))
@@ -81,15 +94,3 @@ class Family:
         bq, self.seen = self.times(fit.Q[new]), fit.size
         for block in self.blocks:
             block.update(bq, fit.qy[new])
-
-
-def _best_first(parent: Term, block: Products, crowding: bool) -> Iterator[Candidate]:
-    """Yield a block's candidates in order. Few are ever asked for, so we do not sort them."""
-    scores = block.scores(crowding)
-    while True:
-        row, k = divmod(int(scores.argmax()), scores.shape[1])
-        if (score := scores.item(row, k)) == -np.inf:
-            return
-        knot = block.terms.knots.item(row, k)
-        yield Candidate(score, parent, block.columns[row], knot, block.line_is_new(row))
-        scores[row, k] = -np.inf

@@ -7,8 +7,8 @@ row for each column searched, and in it an entry for each knot and then one for 
 import numpy as np
 from numpy.typing import NDArray
 
-from marslite.basis import Array
-from marslite.fast_search.grid import Grid, Index
+from marslite.basis import Array, Index
+from marslite.fast_search.grid import Grid
 from marslite.search import LINEAR
 
 
