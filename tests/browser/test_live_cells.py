@@ -47,14 +47,15 @@ def without_python(page):
     page.context.route("**/worker.js", lambda route: route.abort())
 
 
-class TestWithPython:
-    @pytest.fixture(scope="class")
-    def tab(self, browser, served):
-        """One tab for all these tests, so that Python starts once. It is a phone's."""
-        with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
-            page = context.new_page()
-            yield SimpleNamespace(page=page, cell=open_exercise(page, served))
+@pytest.fixture(scope="class")
+def tab(browser, served):
+    """One tab for all these tests, so that Python starts once. It is a phone's."""
+    with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
+        page = context.new_page()
+        yield SimpleNamespace(page=page, cell=open_exercise(page, served))
 
+
+class TestWithPython:
     def test_a_tap_opens_the_editor_and_the_first_run_shows_progress(self, tab):
         tab.cell.element.locator(".cell_input pre").tap()
         expect(tab.cell.editor).to_be_focused()
@@ -140,7 +141,10 @@ def test_the_keyboard_gets_in_indents_and_gets_out(served, page, without_python)
         page.keyboard.press(key)
     assert code_of(cell) == "if x:\n    a\n    b"
     expect(cell.button("Run")).to_be_focused()
-    assert page.url.endswith(f"{CHAPTER}.html")
+    for key in ["Shift+Tab", "Tab"]:  # tabbing through the editor changes nothing
+        page.keyboard.press(key)
+    expect(cell.button("Run")).to_be_focused()
+    assert code_of(cell) == "if x:\n    a\n    b"
 
 
 def test_an_answer_survives_a_reset_a_reload_and_a_new_edition(served, page, without_python):

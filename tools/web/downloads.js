@@ -33,16 +33,17 @@ function saveAs(name, content) {
 async function saveWithAnswers(chapter) {
   const { href } = /** @type {HTMLAnchorElement} */ (all(SOURCE_LINK)[0]);
   const notebook = JSON.parse(new TextDecoder().decode(await read(href)));
-  const shown = notebook.cells.filter(
-    (/** @type {{cell_type: string, metadata: {tags?: string[]}}} */ cell) =>
-      cell.cell_type === "code" && !cell.metadata.tags?.includes("setup"),
-  );
-  chapter.forEach((cell, index) => {
-    const source = sourceOf(cell);
-    if (source !== cell.original) {
-      Object.assign(shown[index], { source, outputs: [], execution_count: null });
-    }
-  });
+  /** @type {{cell_type: string, source: string | string[]}[]} */
+  const unmatched = notebook.cells.slice();
+  for (const [index, cell] of chapter.entries()) {
+    const at = unmatched.findIndex(({ source }) => [source].flat().join("").trim() === cell.original.trim());
+    const [match] = at < 0 ? [] : unmatched.splice(at, 1);
+    if (sourceOf(cell) === cell.original) continue;
+    const answer = { source: sourceOf(cell), outputs: [], execution_count: null };
+    if (match) Object.assign(match, answer);
+    // A new edition has changed this cell since the page was opened.
+    else notebook.cells.push({ cell_type: "code", id: `answer-${index}`, metadata: {}, ...answer });
+  }
   saveAs(nameOf(href), JSON.stringify(notebook, null, 1));
 }
 

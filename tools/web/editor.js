@@ -23,6 +23,9 @@ function indent(view) {
 }
 
 export class Editor {
+  /** Whether Tab indents. A reader who is only tabbing through the page is not caught here. */
+  #typing = false;
+
   /**
    * @param {Element} parent
    * @param {{source: string, label: string, onEdit: (source: string) => void, onRun: () => void,
@@ -34,17 +37,25 @@ export class Editor {
       { key: "Shift-Enter", run: handled(onRun) },
       { key: "Mod-Enter", run: handled(onRun) },
       { key: "Escape", run: handled(onLeave) },
-      { key: "Tab", run: indent, shift: indentLess },
+      {
+        key: "Tab",
+        run: (/** @type {EditorView} */ view) => this.#typing && indent(view),
+        shift: (/** @type {EditorView} */ view) => this.#typing && indentLess(view),
+      },
     ];
     const extensions = [
       keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       [python(), language.syntaxHighlighting(classHighlighter), language.indentUnit.of(INDENT)],
       [history(), lineNumbers(), closeBrackets(), language.bracketMatching()],
       language.indentOnInput(),
-      // Tab passes over an editor, which would otherwise catch it. The Edit button leads in.
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "-1" }),
-      EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.domEventObservers({
+        click: () => void (this.#typing = true),
+        blur: () => void (this.#typing &&= !document.hasFocus()), // not for a look at another window
+      }),
+      EditorView.updateListener.of(({ docChanged, selectionSet, transactions, state, view }) => {
         const typed = !transactions.some((change) => change.annotation(replaced));
+        if ((docChanged || selectionSet) && view.hasFocus) this.#typing = true;
         if (docChanged && typed) onEdit(state.doc.toString());
       }),
     ];
@@ -62,6 +73,7 @@ export class Editor {
     const end = this.view.state.doc.length;
     this.view.dispatch({ selection: { anchor: Math.min(anchor, end), head: Math.min(head, end) } });
     this.view.focus();
+    this.#typing = true;
   }
 }
 
