@@ -7,13 +7,14 @@ Python is a Jupyter kernel or a worker in the page, or whether that worker has b
 import importlib
 import json
 from dataclasses import astuple
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from marslite.basis import Factor, Term
 from marslite.widgets.scene import Scene
-from marslite.widgets.showing import show_figure
+from marslite.widgets.showing import for_the_site, page_html, show, show_in_jupyter
 
 
 class HandsOn:
@@ -48,11 +49,19 @@ class HandsOn:
         self.draw(scene)
         return scene
 
-    def show(self) -> None:
-        """Show the figure in a notebook or on the site. It works on its own copy of the data."""
+    def show(self, *, on_paper: "HandsOn | None" = None) -> None:
+        """Show the figure in a notebook or on the site. It works on its own copy of the data.
+
+        `on_paper` is a figure to print in its place, where the start would tell a reader little.
+        """
         kind, state = type(self), freeze(self)
-        name = f"{kind.__module__}:{kind.__qualname__}"
-        show_figure(name, state, thaw(kind, state).scene(), lambda asked: respond(kind, asked))
+        scene = thaw(kind, state).scene()
+        if for_the_site():
+            name = f"{kind.__module__}:{kind.__qualname__}"
+            printed = on_paper.scene() if on_paper else None
+            show({"text/html": page_html(name, state, scene, printed), "text/plain": scene.text()})
+        else:
+            show_in_jupyter(state, scene, partial(respond, kind))
 
 
 def freeze(figure: HandsOn) -> str:

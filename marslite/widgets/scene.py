@@ -179,6 +179,10 @@ class Scene:
             rows += [tag("div", content, class_=f"ho-{kind}", aria_live=spoken)] if kind else []
         return "".join(rows)
 
+    def text(self) -> str:
+        """Write the scene's numbers and notes as plain text."""
+        return "\n".join(["Hands-on figure", *self.lines])
+
     def _add(self, kind: str, block: str | Plot) -> None:
         self._blocks.append((kind, block))
 

@@ -44,13 +44,9 @@ def show(bundle: dict[str, Any], **options: Any) -> None:
     display(bundle, raw=True, **options)
 
 
-def show_figure(name: str, state: str, scene: Scene, respond: Responder) -> None:
-    """Show a hands-on figure, whose class is called `name`."""
-    text = "\n".join(["Hands-on figure", *scene.lines])
-    if for_the_site():
-        show({"text/html": page_html(name, state, scene), "text/plain": text})
-    else:
-        show_live(_anywidget(state, scene, respond), text, html=_still(scene))
+def show_in_jupyter(state: str, scene: Scene, respond: Responder) -> None:
+    """Show a hands-on figure as a widget, whose events go to `respond`."""
+    show_live(_anywidget(state, scene, respond), scene.text(), html=_still(scene))
 
 
 def show_live(widget: Any, text: str, *, html: str = "", png: bytes = b"", width: int = 0) -> None:
@@ -74,11 +70,12 @@ def show_live(widget: Any, text: str, *, html: str = "", png: bytes = b"", width
     show({WIDGET_VIEW: {"version_major": 2, "version_minor": 0, "model_id": box.model_id}})
 
 
-def page_html(name: str, state: str, scene: Scene) -> str:
+def page_html(name: str, state: str, scene: Scene, printed: Scene | None = None) -> str:
     """Write a figure for a web page. It is a true picture even if no script ever runs."""
+    paper = tag("div", printed.html(), class_="ho-paper") if printed else ""
     root = tag(
         "div",
-        tag("div", scene.html(), class_="ho-scene"),
+        tag("div", scene.html(), class_="ho-scene") + paper,
         class_="hands-on mathjax_ignore tex2jax_ignore",
         data_figure=name,
         data_state=state,

@@ -265,7 +265,11 @@ def test_every_figure_in_the_book_answers_the_keyboard(tab):
     positions = range(len(CALLS), tab.locator(".hands-on").count())
     assert positions
     for figure in (Figure(tab, position) for position in positions):
-        control = figure.root.locator(".ho-handle, button.ho-card, button.ho-primary, input").last
+        control = (
+            figure.root.locator(".ho-handle, button.ho-card, button.ho-primary, input")
+            .filter(visible=True)
+            .last
+        )
         before = figure.root.locator(".ho-scene").inner_html()
         for key in ["ArrowRight", "ArrowUp", "Enter"]:
             control.press(key)

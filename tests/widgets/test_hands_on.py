@@ -83,6 +83,16 @@ def test_a_notebook_keeps_a_picture_the_numbers_and_advice(outputs):
     assert set(widget) == {WIDGET_VIEW}
 
 
+def test_paper_can_have_a_figure_of_its_own(outputs, monkeypatch):
+    monkeypatch.setenv(STATIC_SWITCH, "1")
+    Labelled("Start").show(on_paper=Labelled("End"))
+    page = BeautifulSoup(outputs[0]["text/html"], "html.parser")
+    assert [page.select_one(f".ho-{form} .ho-note").text for form in ("scene", "paper")] == [
+        "Start",
+        "End",
+    ]
+
+
 def test_the_site_says_where_a_figure_from_a_notebook_can_run():
     assert "Jupyter" in answer({"figure": "__main__:Mine"})["error"]
 
