@@ -15,10 +15,12 @@ from tools.build import SITE, build
 from tools.live.reader import PageCell
 from tools.serve import serving
 
-METHOD = """Each chapter is opened in a new browser profile, from a server on the same machine. *Page* is all
-that it downloads before Python is asked for, uncompressed. *First run* is from pressing Run on the
-first exercise to its verdict, and includes starting Python. Then each solution is typed in and run
-once. A *check* includes any earlier code that it is the first to need."""
+METHOD = (
+    "Each chapter is opened in a new browser profile, from a server on the same machine. *Page* is "
+    "all that it downloads before Python is asked for, uncompressed. *First run* is from pressing "
+    "Run on the first exercise to its verdict, and includes starting Python. Then each solution is "
+    "typed in and run once. A *check* includes any earlier code that it is the first to need."
+)
 
 
 def _seconds_to_run(cell: PageCell) -> float:

@@ -18,7 +18,7 @@ WHEEL_LINK = re.compile(rf"\[`?([^\[\]]+?)`?\]\({re.escape(WHEEL)}\)")
 
 
 def _turn_links_into_downloads(app: Sphinx, docname: str, source: list[str]) -> None:
-    """On a Markdown page, a link to the wheel or one that shows a notebook's name saves the file."""
+    """Make a download of each link to the wheel, or that shows a notebook's file name."""
     if Path(app.env.doc2path(docname)).suffix == ".md":
         wheel = Path(os.path.relpath(app.outdir / PYTHON_FOLDER / WHEEL, ROOT)).as_posix()
         text = NOTEBOOK_LINK.sub(r"{download}`\1 <\2>`", source[0])

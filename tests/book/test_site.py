@@ -1,12 +1,14 @@
 """The built site holds the book, and nothing that it should not."""
 
 import html
+import os
 import re
 
 import pytest
 
 from tools import notebooks
 from tools.fingerprint import fingerprint
+from tools.launch_buttons import REPOSITORY
 from tools.notebooks import ROOT
 
 # What a chapter may weigh with its figures, beyond the assets that all pages share.
@@ -34,6 +36,15 @@ class TestBuiltSite:
     def test_the_index_opens_the_welcome_page(self, site):
         assert "url=book/00-welcome.html" in (site / "index.html").read_text()
 
+    def test_no_page_names_a_service_that_was_not_asked_for(self, site):
+        named = re.compile(
+            r"mybinder\.org|colab\.research\.google\.com/github|executablebooks|unpkg"
+        )
+        pages = (site / "book").glob("[0-9]*.html")
+        found = {name for file in pages for name in named.findall(file.read_text(encoding="utf-8"))}
+        launchers = {"mybinder.org", "colab.research.google.com/github"}
+        assert found <= launchers if os.environ.get(REPOSITORY) else found == set()
+
     def test_only_the_book_is_published(self, site):
         assert [folder.name for folder in (site / "_sources").iterdir()] == ["book"]
         for notebook in site.rglob("*.ipynb"):
@@ -59,7 +70,9 @@ class TestBuiltSite:
         for cell in notebooks.code_cells(chapter):
             if "alt" in cell.metadata and "explore(" not in cell.source:
                 assert " ".join(cell.metadata.alt.split()) in alts
-        assert text.count("Show the solution") == len(notebooks.code_cells(chapter, "solution"))
+        for fold in ("Hint", "Solution"):
+            assert text.count(f"<summary>{fold}</summary>") == len(notebooks.exercises(chapter))
+        assert "Is marslite installed?" not in text
 
     @every_chapter
     def test_a_page_is_light(self, site, path):

@@ -47,7 +47,7 @@ def test_every_slider_changes_its_picture_on_a_light_page(site, page, notebook):
         sliders = widget.get_by_role("slider").all()
         assert sliders
         for slider in sliders:
-            different = len(pictures_along(slider, widget.locator("img")))
+            different = len(pictures_along(slider, widget.locator("> img")))
             assert different > 1, slider.locator("..").inner_text()
     assert page.url == address  # arrow keys did not turn the page
 

@@ -1,10 +1,9 @@
 """The PDF holds the whole book, and nothing that belongs to a screen or to this machine."""
 
-import re
-
 import pypdfium2
 import pytest
 
+from marslite.exercises import solutions
 from tools import notebooks
 from tools.notebooks import ROOT
 from tools.pdf import lay_out, print_with_contents
@@ -37,21 +36,30 @@ def test_the_pdf(site, page):
         pictures = sum(len(list(sheet.get_objects(is_image))) for sheet in pdf)
     text = squeeze("".join(sheets))
     assert b"file:" not in content
-    for unwanted in [str(ROOT), "Show the plotting", "Show the solution", "Skip to main", r"\frac"]:
+    for unwanted in [
+        str(ROOT),
+        "Show the plotting",
+        "cannot run in the page",
+        "Skip to main",
+        r"\frac",
+    ]:
         assert squeeze(unwanted) not in text
 
     assert sheets[0].startswith("MARS, Step by Step")
     chapters = [notebooks.read(path) for path in notebooks.chapters()]
+    contents = [squeeze(line) for sheet in sheets[1:3] for line in sheet.splitlines()]
     for chapter in chapters[1:]:
         title = squeeze(chapter.cells[0].source.splitlines()[0].removeprefix("# "))
-        (line,) = [line for line in map(squeeze, sheets[1].splitlines()) if line.startswith(title)]
+        line = next(line for line in contents if line.startswith(title))
         number = line.removeprefix(title)
         assert squeeze(sheets[int(number) - 1]).startswith(number + title)  # the footer is first
 
     cells = [cell for chapter in chapters for cell in chapter.cells]
     assert pictures >= sum("alt" in cell.metadata or "explore(" in cell.source for cell in cells)
-    sources = "\n".join(cell.source for cell in cells)
-    assert text.count("#Solution") >= len(re.findall(r"(?m)^# Solution", sources)) > 0
-    assert text.count("Hint") >= sources.count("<summary>Hint") > 0
+    assert page.locator(".hands-on").count() == page.locator(".hands-on:has(svg)").count()
+    assert page.locator(".hands-on").count() >= sum("hands-on" in notebooks.tags(c) for c in cells)
+    folds = page.locator(".fold > summary").all_text_contents()
+    assert folds == ["Hint", "Solution"] * len(solutions.entries())
+    assert all(squeeze(entry.code.split("\n")[0]) in text for entry in solutions.entries().values())
     plots = [cell for cell in cells if "plot" in notebooks.tags(cell)]
     assert not any(squeeze(cell.source) in text for cell in plots)

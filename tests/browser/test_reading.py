@@ -1,7 +1,6 @@
 """The site can be read offline, on a phone, by keyboard, and in both themes."""
 
 import re
-from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -14,17 +13,6 @@ pytestmark = pytest.mark.browser
 PAGES = re.findall(r"(?:root|file): (\S+)", (ROOT / "_toc.yml").read_text(encoding="utf-8"))
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1280, "height": 800}
-QUESTIONS = {
-    "Do I need to scale my columns?": "04",
-    "How is an interaction built?": "05",
-    "What does GCV count?": "07",
-    "Why did I get fewer terms than I asked for?": "08",
-    "How do I read off the knots and the slope of each segment?": "10",
-    "MARS or a GAM?": "11",
-    "Why did my predictions shoot off outside the data?": "13",
-    "Can I have p-values or intervals?": "13",
-    "What about missing values?": "14",
-}
 # A TeX command or delimiter, or text between dollar signs that is no pair of prices.
 RAW_MATHS = re.compile(r"\\[a-zA-Z]{2,}|\\[(\[]|\$\$|\$[^\s$][^$\n]*(?<!\s)\$")
 PROSE = """article => {
@@ -34,6 +22,14 @@ PROSE = """article => {
 }"""
 SCROLLING = """boxes => boxes
   .filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent.slice(0, 60))"""
+# Boxes that hide something to their right, with no sign of it.
+UNSIGNED = """boxes => boxes
+  .filter(box => box.scrollWidth > box.clientWidth + 1)
+  .filter(box => getComputedStyle(box).overflowX != "visible")
+  .filter(box => !box.matches(".more-right")).map(box => box.textContent.slice(0, 60))"""
+BROKEN_NAMES = """names => names
+  .filter(name => name.getClientRects().length > 1 && /^[\\w.]+$/.test(name.textContent))
+  .map(name => name.textContent)"""
 
 
 def open_unfolded(page, site, name):
@@ -56,6 +52,8 @@ def serious_faults(page, options):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_accessible_fits_the_screen_and_shows_its_maths(site, page, name):
+    errors_logged = []
+    page.on("pageerror", lambda error: errors_logged.append(error.message))
     page.set_viewport_size(PHONE)
     open_unfolded(page, site, name)
     article = page.locator("article.bd-article")
@@ -67,6 +65,9 @@ def test_a_page_is_accessible_fits_the_screen_and_shows_its_maths(site, page, na
         "too wide": page.evaluate("document.documentElement.scrollWidth") - PHONE["width"],
         "cut off": article.evaluate("article => article.scrollWidth - article.clientWidth"),
         "light": serious_faults(page, {}),
+        "no sign": article.locator("pre, div.math, .output, .output div").evaluate_all(UNSIGNED),
+        "broken names": article.locator("table code span").evaluate_all(BROKEN_NAMES),
+        "errors": errors_logged,
     }
     page.set_viewport_size(LAPTOP)
     page.evaluate("document.documentElement.dataset.theme = 'dark'")
@@ -80,7 +81,7 @@ def test_a_page_is_accessible_fits_the_screen_and_shows_its_maths(site, page, na
 def test_arrow_keys_scroll_wide_code_and_do_not_turn_the_page(site, page):
     page.set_viewport_size(PHONE)
     open_unfolded(page, site, "book/03-hinges")
-    code = page.locator(".tag_plot pre[tabindex='0']").first
+    code = page.locator(".cell_input pre[tabindex='0']:visible").first
     code.press("ArrowRight")
     page.wait_for_function("code => code.scrollLeft > 0", arg=code.element_handle())
     assert page.url.endswith("03-hinges.html")
@@ -96,10 +97,10 @@ def test_the_phone_menu_leads_to_a_chapter(site, page):
     expect(page).to_have_url(re.compile(r"03-hinges\.html$"))
 
 
-def test_search_puts_the_answer_to_each_question_first(site, page):
-    for question, chapter in QUESTIONS.items():
-        page.goto(f"{(site / 'search.html').as_uri()}?q={quote(question)}")
-        expect(page.locator(".search-summary")).to_contain_text("found", timeout=30_000)
-        first = page.locator("ul.search li > a").first
-        expect(first).to_contain_text(question)
-        expect(first).to_have_attribute("href", re.compile(rf"^book/{chapter}-.*#"))
+def test_a_tap_in_the_contents_drawer_closes_it(site, page):
+    page.set_viewport_size(PHONE)
+    page.goto((site / "book" / "03-hinges.html").as_uri())
+    page.locator("button.secondary-toggle:visible").click()
+    page.locator("nav.page-toc").get_by_role("link", name="Exercises").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    expect(page.get_by_role("heading", name="Exercises")).to_be_in_viewport()

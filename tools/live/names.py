@@ -109,7 +109,7 @@ class _Reader(ast.NodeVisitor):
     visit_Attribute = visit_Subscript
 
     def visit_Expr(self, node: ast.Expr) -> None:
-        """What is called for no result, as in `terms.append(term)`, is called to change something."""
+        """A call for no result, such as `terms.append(term)`, is made to change something."""
         self.generic_visit(node)
         match node.value:
             case ast.Call(ast.Attribute(attr="shuffle"), [shuffled, *_]):

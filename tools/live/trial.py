@@ -34,7 +34,8 @@ def _runs(cells: list[dict[str, Any]]) -> bool:
 
 def served(cells: list[dict[str, Any]]) -> list[str]:
     """List the exercises that run both blank and solved. A cell's `exercise` is its number."""
-    numbers, solved = [], []
+    numbers = []
+    solved: list[dict[str, Any]] = []
     for cell in cells:
         number = cell["exercise"]
         answer = cell | {"source": solutions.entry(number).code} if number else cell

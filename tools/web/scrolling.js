@@ -10,7 +10,7 @@ function mark(box) {
   const scrolls = beyond > 1 && getComputedStyle(box).overflowX !== "visible";
   if (scrolls) box.tabIndex = 0;
   // A formula within a sentence overhangs its box by a hair, and hides nothing.
-  const hides = scrolls && !box.matches("span") && box.scrollLeft < beyond - 1;
+  const hides = scrolls && box.localName !== "span" && box.scrollLeft < beyond - 1;
   box.classList.toggle("more-right", hides);
 }
 
