@@ -16,7 +16,8 @@ from marslite.settings import Settings
 TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
 LINEAR = np.inf  # the "knot" of a linear factor: a tie goes to the higher knot, so to this
-CLEAR_GAIN = 30  # times the noise variance; a searched knot gains about 10 times by luck
+LUCKY_GAIN = 10  # times the noise variance: about what a searched knot gains by luck
+CLEAR_GAIN = 30  # times the noise variance: well beyond luck
 PRODUCT_FEE = 6  # times the noise variance: about what a choice of 20 parents gains by luck
 HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
 ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
@@ -171,11 +172,11 @@ def heaviest_rows(term: Array, fit: Projection) -> Index:
 
 
 def earns_its_place(terms: list[Array], rows: Index, fit: Projection) -> bool:
-    """Say whether terms gain clearly without these rows, and then predict them well.
+    """Say whether terms beat luck without these rows, and then predict them well.
 
     A true product of skewed columns does both, although most of it lies on a few rows.
     """
     rss_before, misses_before = fit.without_rows(rows, [])
     rss_after, misses_after = fit.without_rows(rows, terms)
-    clear = is_clear(rss_before - rss_after, rss_after, fit.n_rows)
-    return clear and misses_after < ERROR_LEFT * misses_before
+    beats_luck = rss_before - rss_after > LUCKY_GAIN * rss_after / fit.n_rows
+    return beats_luck and misses_after < ERROR_LEFT * misses_before
