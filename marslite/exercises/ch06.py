@@ -32,7 +32,7 @@ def check_prune_at_once(prune_at_once: Callable[..., Any]) -> None:
     by_coef = 1 + np.argsort(-abs(np.linalg.lstsq(B, y)[0][1:]))
     path = backward_pass(B, y, textbook=True).subsets
     for size in (4, 6, 1):
-        mistakes = {
+        mistakes: dict[str, Any] = {
             "you kept the cheapest terms, and should keep the costliest": by_cost[: size - 1],
             "rank the terms by their costs, not by their coefficients": by_coef[: size - 1],
             "that is the backward pass, and here we rank the terms once": path[size - 1][1:],

@@ -57,7 +57,7 @@ def check_candidates(candidates: Callable[..., Any]) -> None:
     X = np.array([[1.0, 5], [2, 9], [2, 6], [3, 7], [4, 8]])
     parent = (Hinge(0, 2, +1),)  # active on the last two rows
     plain = [(Hinge(j, t, +1),) for j, ts in enumerate([(1, 2, 3), (5, 6, 7, 8)]) for t in ts]
-    cases = [
+    cases: list[tuple[list[Any], int, list[Any]]] = [
         ([()], 1, plain),
         ([(), parent], 1, plain),
         ([(), parent], 2, [*plain, (*parent, Hinge(1, 7, +1))]),
@@ -122,13 +122,12 @@ def check_gcv(my_gcv: Callable[..., Any]) -> None:
     """Check exercise 8.5."""
     for rss, n, size, penalty in [(90, 50, 6, 3), (4, 8, 2, 2)]:
         want = gcv(rss, n, size, penalty)
-        whole_knots = size + penalty * ((size - 1) // 2)
         mistakes = {
             "the training error is the RSS divided by n": n * want,
             "square the denominator": np.sqrt(want * rss / n),
             "charge half the penalty for each term": gcv(rss, n, size, 2 * penalty),
-            "the intercept pays no penalty": gcv(rss, n, size + penalty * size / 2, 0),
-            "do not round the charge": gcv(rss, n, whole_knots, 0),
+            "the intercept pays no penalty": gcv(rss, n, size, penalty * size / (size - 1)),
+            "do not round the charge": gcv(rss, n, size + penalty * ((size - 1) // 2), 0),
         }
         advice = f"for {size} terms and a penalty of {penalty}, check the charge"
         diagnose(my_gcv(rss, n, size, penalty), want, mistakes, advice)
