@@ -12,7 +12,6 @@ from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.scene import Scene
 
 MAX_STEPS = 5  # with more, the formula outgrows the picture
-TURN = 35  # degrees, as FoldProduct opens
 
 
 class GrowSurface(HandsOn):
@@ -25,11 +24,13 @@ class GrowSurface(HandsOn):
         *,
         names: Sequence[str] = ("x0", "x1"),
         steps: int = 0,
+        turn: int = 35,
         labels: Sequence[str] | None = None,
         y_label: str = "y",
     ) -> None:
         self.X, self.y = rows(X, y, columns=2)
         self.labels, self.steps, self.degree = [*(labels or names), y_label], steps, 2
+        self.turn = turn
         passes = [
             forward_pass(self.X, self.y, names=names, degree=degree, textbook=True)
             for degree in (1, 2)
@@ -49,7 +50,7 @@ class GrowSurface(HandsOn):
             self.X, self.y, self.labels, lambda X: basis_matrix(terms, X) @ coef, knots
         )
         surface.draw_map(scene, width=0.48, height=280).rule(x=knots[0], y=knots[1], colour="knot")
-        surface.draw_side(scene, TURN, width=0.52, height=280)
+        surface.draw_side(scene, self.turn, width=0.52, height=280)
         scene.formula(formula(terms, coef, self.labels[2]))
         scene.number("Terms", len(terms))
         scene.number("Training error", rss(self.y, B @ coef) / len(self.y), colour="fit")
