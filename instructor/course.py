@@ -97,8 +97,8 @@ def release(course: Path, assignment: str) -> None:
 
 
 def formgrader(course: Path) -> None:
-    """Open nbgrader's marking pages in the browser, until you press Ctrl+C."""
-    subprocess.run([sys.executable, "-m", "nbgrader", "formgrader"], cwd=course, env=environment())
+    """Open JupyterLab in the course folder, where the Nbgrader menu has its marking pages."""
+    subprocess.run([sys.executable, "-m", "jupyterlab"], cwd=course, env=environment())
 
 
 def environment() -> dict[str, str]:
