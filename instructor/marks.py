@@ -74,7 +74,10 @@ def _whose(entries: dict[str, Entry], row: dict[str, str]) -> tuple[str, str]:
         and typed in (entry.student, file.folder, entry.student.lstrip("0"))
     ]
     if not found:
-        raise CourseError("No file was collected with this student and version.")
+        raise CourseError(
+            "No file was collected with this student and version. "
+            "To give a mark where there is no notebook, use `override`."
+        )
     entry = next((entry for entry in found if entry.student == typed), found[0])
     return entry.student, version or entry.version
 
