@@ -270,11 +270,12 @@ def test_every_figure_in_the_book_answers_the_keyboard(tab):
             .filter(visible=True)
             .last
         )
-        before = figure.root.locator(".ho-scene").inner_html()
-        for key in ["ArrowRight", "ArrowUp", "Enter"]:
+        drawings = set()
+        for key in ["ArrowDown", "ArrowLeft", "ArrowRight", "Enter"]:
             control.press(key)
-        figure.settle()
-        assert figure.root.locator(".ho-scene").inner_html() != before
+            figure.settle()
+            drawings.add(figure.root.locator(".ho-scene").inner_html())
+        assert len(drawings) > 1
         assert tab.url.partition("?")[0].endswith("all.html")  # the arrow keys turned no page
 
 
