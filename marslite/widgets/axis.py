@@ -57,7 +57,8 @@ class Axis:
         whole = np.arange(
             math.ceil(self.low / step - 1e-6), math.floor(self.high / step + 1e-6) + 1
         )
-        return np.asarray(np.round(whole * step, decimals(step)) + 0.0)
+        values: Array = np.round(whole * step, decimals(step)) + 0.0  # adding 0 turns -0 into 0
+        return values
 
     def ticks(self, most: int, whole: bool = False) -> list[tuple[float, str]]:
         """Return round values to label, each with its label. `whole` is for counts."""
