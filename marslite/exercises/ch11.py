@@ -1,18 +1,21 @@
-"""Checks for the exercises of chapter 11, on tuning and the alternatives."""
+"""Checks for the exercises of chapter 11, on tuning and the alternatives.
+
+Only the check that needs pandas imports it, so that the others can run in the page.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from marslite.basis import Array
 from marslite.exercises import check, close, require
+from marslite.exercises.judging import diagnose
 from marslite.model import fit
 
 N_ROWS, N_COLUMNS = 100, 20  # the table of exercise 11.5
 N_DRAWS = 10  # enough tables that one unlucky fit does not decide the verdict
-TARGET_RATIO = 2.0  # MARS's test error over that of linear regression
+TARGET_RATIO = 1.25  # MARS's test error over that of linear regression
 
 
 @check
@@ -27,10 +30,14 @@ def check_fits(n_fits: Any, n_winners: Any) -> None:
 @check
 def check_cautious_size(cautious_size: Callable[..., Any]) -> None:
     """Check exercise 11.2."""
+    import pandas as pd
+
     for error, standard_error, want, message in [
         ([9, 5, 4], [0.1, 0.1, 0.1], 3, "when only the best size is good enough, return that size"),
         ([9, 4.4, 4, 4.2], [0.5] * 4, 2, "return the smallest size that is good enough"),
         ([9, 5, 4.3, 4], [6, 2, 0.1, 0.5], 3, "use the standard error of the best size alone"),
+        ([9, 4.5, 4], [0.5] * 3, 2, "an error exactly at the limit is good enough"),
+        ([4.2, 9, 4], [0.5] * 3, 1, "a good size may lie beyond a bad one, so look at them all"),
     ]:
         table = pd.DataFrame({"error": error, "standard_error": standard_error})
         table.index = pd.RangeIndex(1, len(table) + 1, name="size")
@@ -49,6 +56,9 @@ def check_rule(rule: Callable[..., Any]) -> None:
         (("wind", "humidity"), False),
         (("temp", "doy"), False),
         (("wind", "doy"), False),
+        (("doy", "temp"), False),
+        (("wind", "humidity", "temp"), True),
+        (("humidity", "temp", "doy"), False),
     ]:
         verb = "allow" if want else "forbid"
         require(bool(rule(names)) == want, f"the rule should {verb} a term in {names}")
@@ -62,12 +72,16 @@ def check_boost(boost: Callable[..., Any]) -> None:
     def halves(residual: Array) -> Array:
         return np.repeat(np.reshape(residual, (2, 2)).mean(axis=1), 2)
 
-    for rounds, rate, want, message in [
-        (0, 0.5, [6, 6, 6, 6], "before any round, predict the mean for every row"),
-        (1, 0.5, [4, 4, 8, 8], "a round adds rate times the fit to the residuals"),
-        (3, 0.5, [2.5, 2.5, 9.5, 9.5], "compute the residuals afresh in each round"),
-    ]:
-        close(boost(halves, y, rounds, rate), want, message)
+    close(boost(halves, y, 0, 0.5), [6] * 4, "before any round, predict the mean for every row")
+    mistakes = {
+        "add only rate times the fit to the residuals": [2, 2, 10, 10],
+        "fit the residuals, and not y itself": [7, 7, 11, 11],
+        "a residual is y minus the fitted value": [8, 8, 4, 4],
+    }
+    advice = "a round adds rate times the fit to the residuals"
+    diagnose(boost(halves, y, 1, 0.5), [4, 4, 8, 8], mistakes, advice)
+    advice = "compute the residuals afresh in each round"
+    close(boost(halves, y, 3, 0.25), np.repeat([3.6875, 8.3125], 2), advice)
 
 
 @check

@@ -1,62 +1,83 @@
-"""Checks for the exercises of chapter 13."""
+"""Checks for the exercises of chapter 13, on where MARS misleads."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from marslite import fit
+from marslite.basis import Array
 from marslite.datasets import load_ozone
 from marslite.exercises import check, close, require
-from marslite.intervals import conformal_half_width
+from marslite.exercises.judging import diagnose
+from marslite.model import fit
 
 RESIDUALS = (2, -7, 1, 4, -3, 12, -5, 6, -9, 8)  # as listed in exercise 13.1
+
+
+def _table(X: Array, as_frame: bool) -> Any:
+    """Return X as the reader's function takes it. The page has no pandas, so it uses arrays."""
+    if not as_frame:
+        return X
+    import pandas as pd
+
+    return pd.DataFrame(X).add_prefix("x")
 
 
 @check
 def check_by_hand(half_width: float, fewest_rows: int) -> None:
     """Check exercise 13.1."""
-    message = "the half-width is wrong: drop the signs, and count the new row among the ranks"
-    close(half_width, conformal_half_width(RESIDUALS, 0.8), message, show=False)
+    require(half_width != 8, "count the new row among the ranks: there are 11, not 10")
+    message = "the half-width is wrong: drop the signs, sort, and round k up"
+    close(half_width, 9, message, show=False)
     message = "the number of rows is wrong: find the smallest N whose rank k is at most N"
     close(fewest_rows, 99, message, show=False)
 
 
 @check
-def check_predict_clipped(predict_clipped: Callable[..., Any]) -> None:
-    """Check exercise 13.2."""
+def check_predict_clipped(predict_clipped: Callable[..., Any], *, as_frame: bool = True) -> None:
+    """Check exercise 13.2. The function is given DataFrames, or arrays if `as_frame` is False."""
     a, b = np.indices((10, 10)).reshape(2, -1)
-    train = pd.DataFrame({"a": a, "b": 10 * b})
+    train = _table(np.column_stack([a, 10.0 * b]), as_frame)
     model = fit(train, a + b)
     for new, want, message in [
-        ({"a": [2, 3], "b": [10, 50]}, [3, 8], "rows inside the ranges should not change"),
-        ({"a": [12], "b": [10]}, [10], "clip each column to its own training range"),
-        ({"a": [-5], "b": [40]}, [4], "clip at the low end too"),
+        ([[2, 10], [3, 50]], [3, 8], "rows inside the ranges should not change"),
+        ([[12, 10]], [10], "clip each column to its own training range"),
+        ([[-5, 40]], [4], "clip at the low end too"),
     ]:
-        close(predict_clipped(model, train, pd.DataFrame(new)), want, message)
+        close(predict_clipped(model, train, _table(np.array(new, float), as_frame)), want, message)
 
 
 @check
-def check_bagged(bagged: Callable[..., Any]) -> None:
-    """Check exercise 13.3."""
-    X, y = load_ozone()
-    samples = np.random.default_rng(0).integers(len(y), size=(3, len(y)))
-    new = X.iloc[::80]
-    each = [fit(X.iloc[rows], y.iloc[rows], degree=2).predict(new) for rows in samples]
-    got = bagged(X, y, new, samples, 2)
+def check_bagged(bagged: Callable[..., Any], *, as_frame: bool = True) -> None:
+    """Check exercise 13.3. The function is given DataFrames, or arrays if `as_frame` is False."""
+    X, y = load_ozone(as_frame=False)
+    samples, new = np.random.default_rng(0).integers(len(y), size=(3, len(y))), X[::80]
+    table, response = load_ozone(as_frame=as_frame)
+    got = bagged(table, response, table[::80], samples, 2)
     require(np.shape(got) == (len(new),), "return one prediction for each row of X_new")
-    message = "fit each sample at the given degree, and take the mean of their predictions"
-    close(got, np.mean(each, axis=0), message)
+    additive, each = (
+        [fit(X[rows], y[rows], degree=degree).predict(new) for rows in samples] for degree in (1, 2)
+    )
+    mistakes = {
+        "fit each sample at the given degree": np.mean(additive, axis=0),
+        "that is the sum of the predictions: return their mean": np.sum(each, axis=0),
+        "that is the median of the predictions: return their mean": np.median(each, axis=0),
+        "that is the last refit alone: keep them all": each[-1],
+    }
+    advice = "fit to each sample's rows of both X and y, and take the mean of the predictions"
+    diagnose(got, np.mean(each, axis=0), mistakes, advice)
 
 
 @check
 def check_half_widths(half_widths: Callable[..., Any]) -> None:
     """Check exercise 13.4."""
     residuals, new_scales = np.array(RESIDUALS, dtype=float), np.array([1.0, 3.0])
-    for scales, level, message in [
-        (np.ones(10), 0.8, "with every calibration scale 1, multiply the usual half-width"),
-        (np.arange(1.0, 11), 0.7, "divide each residual by its scale before you rank them"),
-    ]:
-        want = conformal_half_width(residuals / scales, level) * new_scales
-        close(half_widths(residuals, scales, new_scales, level), want, message)
+    mistakes = {
+        "drop the signs, and count the new row: k is level * (N + 1), rounded up": 8 * new_scales,
+        "positions count from 0, so the k-th smallest is at k - 1": 12 * new_scales,
+        "take the k-th smallest, where np.quantile goes between two": 8.2 * new_scales,
+    }
+    advice = "with every calibration scale 1, multiply the usual half-width by each new scale"
+    diagnose(half_widths(residuals, np.ones(10), new_scales, 0.8), 9 * new_scales, mistakes, advice)
+    advice = "divide each residual by its scale before you rank them"
+    close(half_widths(residuals, np.arange(1.0, 11), new_scales, 0.75), 2 * new_scales, advice)

@@ -22,6 +22,13 @@ def swing_of_partial_dependence(model, X, column):
     return np.ptp(explain.partial_dependence(model, X, column, grid=grid).to_numpy())
 
 
+def swing_with_a_sign(model, X, column):
+    low, high = X[column].quantile([0.05, 0.95])
+    grid = {column: np.clip([low, *explain.knots(model)[column], high], low, high)}
+    heights = explain.slice_values(model, X, column, grid=grid).to_numpy()
+    return np.ptp(heights) * (-1 if heights.argmax() == 0 else 1)
+
+
 def gcv_with_knots_fixed(X, y):
     model = fit(X, y)
     return dict.fromkeys(X, model.gcv) | explain.anova(model)["gcv_without"].to_dict()
@@ -42,6 +49,10 @@ def fan_by(order, y, fitted):
         (ch10.check_swing, [swing_of_partial_dependence], "medians"),
         (ch10.check_gcv_after_dropping, [gcv_with_knots_fixed], "knots can move"),
         (ch10.check_gcv_after_dropping, [lambda X, y: {"temp": 15.0}], "each column"),
+        (ch10.check_gcv_after_dropping, [lambda X, y: {c: fit(X[[c]], y).gcv for c in X}], "alone"),
+        (ch10.check_swing, [swing_with_a_sign], "where the slice falls"),
+        (ch10.check_fan, [lambda y, fitted: fan_by(fitted, y, fitted) ** 2], "variances"),
+        (ch10.check_fan, [lambda y, fitted: fan_by(fitted, y, 0)], "of the residuals, and not"),
         (ch10.check_fan, [lambda y, fitted: fan_by(-fitted, y, fitted)], "divide the highest"),
         (ch10.check_fan, [lambda y, fitted: fan_by(y, y, fitted)], "by fitted value"),
     ],

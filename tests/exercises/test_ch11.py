@@ -33,7 +33,7 @@ def boost_stale_residuals(learn, y, rounds, rate):
         (ch11.check_cautious_size, (lambda table: good_enough(table)[0],)),
         (ch11.check_rule, (lambda n: len(n) == 1 or ("temp" in n and "doy" not in n),)),
         (ch11.check_boost, (boost,)),
-        (ch11.check_slopes, ([1] * 20,)),
+        (ch11.check_slopes, ([0.2] * 20,)),
     ],
 )
 def test_right_answers_pass(check, answer, capsys):
@@ -55,6 +55,9 @@ def test_right_answers_pass(check, answer, capsys):
         (ch11.check_boost, (boost_stale_residuals,), "afresh"),
         (ch11.check_boost, (lambda learn, y, rounds, rate: boost(learn, y, rounds, 1),), "rate"),
         (ch11.check_slopes, ([5] + [0] * 19,), "aim for"),
+        (ch11.check_slopes, ([1] * 20,), "aim for"),
+        (ch11.check_boost, (lambda f, y, k, rate: boost(lambda r: f(y), y, k, rate),), "y itself"),
+        (ch11.check_rule, (lambda n: len(n) == 1 or ("temp" in n and n[-1] != "doy"),), "forbid"),
         (ch11.check_slopes, ([1] * 5,), "20 slopes"),
     ],
 )

@@ -39,10 +39,27 @@ def use_a_plain_quantile(residuals, scales, new_scales, level):
         (ch13.check_bagged, [each_at_degree_one], "one prediction for each row"),
         (ch13.check_bagged, [lambda *given: each_at_degree_one(*given).mean(0)], "given degree"),
         (ch13.check_half_widths, [ignore_the_scales], "divide each residual"),
-        (ch13.check_half_widths, [use_a_plain_quantile], "usual half-width"),
+        (ch13.check_half_widths, [use_a_plain_quantile], "np.quantile"),
+        (ch13.check_half_widths, [lambda r, s, new, level: np.sort(r / s)[8] * new], "signs"),
+        (ch13.check_half_widths, [lambda r, s, new, level: max(abs(r / s)) * new], "from 0"),
     ],
 )
 def test_a_wrong_answer_is_explained(check, answers, verdict, capsys):
     check(*answers)
     said = capsys.readouterr().out
     assert said.startswith("Not quite") and verdict in said
+
+
+@pytest.mark.parametrize("as_frame", [True, False])
+def test_a_function_gets_the_kind_of_table_that_it_was_written_for(as_frame, capsys):
+    def clipped(model, train, new):
+        assert hasattr(train, "iloc") == hasattr(new, "iloc") == as_frame
+        return model.predict(np.asarray(new).clip(*np.percentile(train, [0, 100], axis=0)))
+
+    def bagged(X, y, new, samples, degree):
+        X, y = (X.iloc, y.iloc) if as_frame else (X, y)
+        return np.mean([fit(X[i], y[i], degree=degree).predict(new) for i in samples], axis=0)
+
+    ch13.check_predict_clipped(clipped, as_frame=as_frame)
+    ch13.check_bagged(bagged, as_frame=as_frame)
+    assert capsys.readouterr().out == "Correct.\n" * 2
