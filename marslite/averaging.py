@@ -7,6 +7,7 @@ exports through the same code as one model.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,6 +23,7 @@ from marslite._model.term_sum import TermSum
 from marslite.basis import Array, Term
 from marslite.explain import knots
 from marslite.model import Model, fit_sample
+from marslite.settings import Settings
 
 QUIET_SECONDS = 5  # a fit that is over sooner shows no progress bar
 
@@ -99,7 +101,8 @@ def fit_average(
     y: Any,
     *,
     n_models: int = 20,
-    row_share: float = 0.7,
+    row_share: float = 0.6,
+    degree: int | Sequence[int] = (1, 2),
     seed: int = 0,
     n_jobs: int | None = None,
     progress: bool = True,
@@ -114,13 +117,16 @@ def fit_average(
     Parameters
     ----------
     X, y, family, weights, names, missing, **settings
-        As for `marslite.fit`, but `degree` is 2 by default.
+        As for `marslite.fit`. The default `penalty` is half the usual one, since the noise that
+        each member keeps averages out.
     n_models : int
         The number of members. More never hurts, and the time grows in proportion.
     row_share : float
         The share of the rows that each member is fitted to.
+    degree : int or list of int
+        The members take these degrees in turn. A mixture predicts better than either alone.
     seed : int
-        Decides which rows those are. The result does not depend on `n_jobs`.
+        Decides each member's rows. The result does not depend on `n_jobs`.
     n_jobs : int
         How many members joblib fits at a time, each with the memory of one fit; -1 uses every
         processor. Inside `joblib.parallel_config`, its back end is used, which may be a cluster.
@@ -144,7 +150,10 @@ def fit_average(
         sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
     settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
     bags = list(_bags(sample.y, n_models, row_share, np.random.default_rng(seed)))
-    jobs = (delayed(_fit_member)(sample, bag, {"degree": 2} | settings) for bag in bags)
+    if settings.get("penalty") is None:
+        settings["penalty"] = Settings().knot_penalty(len(sample.schema.names)) / 2
+    turns = zip(bags, cycle(np.ravel(degree).tolist() or [None]))
+    jobs = (delayed(_fit_member)(sample, bag, degree=d, **settings) for bag, d in turns)
     fitted = Parallel(n_jobs, return_as="generator")(jobs)
     bar = tqdm(fitted, "Fitting", n_models, leave=False, disable=not progress, delay=QUIET_SECONDS)
     members, sums = zip(*bar, strict=True)
@@ -161,7 +170,7 @@ def _bags(y: Array, n_models: int, share: float, rng: np.random.Generator) -> It
         yield bag | (np.ptp(y[bag]) == 0)  # a bag that lost all of a rare class takes every row
 
 
-def _fit_member(sample: Sample, bag: Mask, settings: dict[str, Any]) -> tuple[Model, Array]:
+def _fit_member(sample: Sample, bag: Mask, **settings: Any) -> tuple[Model, Array]:
     """Return a member, and the sum of its terms on the rows that it has not seen."""
     member = fit_sample(sample.take(bag), resizable=False, **settings)
     return member, member.evaluate(sample.take(~bag).X, "link")

@@ -30,7 +30,7 @@ def mixed(family="gaussian", n=300):
 
 @pytest.fixture(scope="module")
 def average():
-    return fit_average(*mixed(), n_models=10)
+    return fit_average(*mixed(), n_models=10, degree=2)
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
@@ -58,7 +58,7 @@ def test_it_predicts_better_than_one_model_and_knows_roughly_how_well():
     single, mean, claimed = [], [], []
     for seed in range(4):
         X, y = make_friedman(150, seed=seed)
-        average = fit_average(X, y)
+        average = fit_average(X, y, n_models=10, degree=2)
         single.append(np.mean((marslite.fit(X, y, degree=2).predict(X_new) - friedman(X_new)) ** 2))
         mean.append(np.mean((average.predict(X_new) - friedman(X_new)) ** 2))
         claimed.append(average.oob_error / np.mean((average.predict(X_new) - y_new) ** 2))
@@ -76,10 +76,10 @@ def test_the_out_of_bag_error_does_not_flatter_a_fit_to_noise():
 def test_the_seed_decides_the_result_and_the_workers_do_not(average):
     X, y = mixed()
     with parallel_config("loky"):
-        parallel = fit_average(X, y, n_models=10, n_jobs=2)
+        parallel = fit_average(X, y, n_models=10, degree=2, n_jobs=2)
     assert parallel.terms == average.terms
     np.testing.assert_allclose(parallel.coef, average.coef)
-    assert fit_average(X, y, n_models=10, seed=1).terms != average.terms
+    assert fit_average(X, y, n_models=10, degree=2, seed=1).terms != average.terms
 
 
 def test_it_says_how_often_columns_pairs_and_knots_are_chosen(average):
@@ -116,7 +116,14 @@ def test_long_work_shows_progress_unless_asked_not_to(monkeypatch, capsys):
     assert "0/2" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("bad", [{"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}])
+def test_the_members_take_the_degrees_in_turn():
+    members = fit_average(*mixed(), n_models=4).members
+    assert [max(term.degree for term in member.terms) for member in members] == [1, 2, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "bad", [{"degree": []}, {"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}]
+)
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         fit_average(*mixed(), **bad)
