@@ -7,7 +7,6 @@ exports through the same code as one model.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
 from numbers import Integral, Real
 from typing import Any
 
@@ -28,6 +27,7 @@ from marslite.settings import Settings
 QUIET_SECONDS = 5  # a fit that is over sooner shows no progress bar
 
 Mask = NDArray[np.bool_]
+Trial = tuple[Model, Array]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,8 +101,8 @@ def fit_average(
     y: Any,
     *,
     n_models: int = 20,
-    row_share: float = 0.6,
-    degree: int | Sequence[int] = (1, 2),
+    row_share: float = 0.75,
+    degree: int | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
     progress: bool = True,
@@ -123,8 +123,9 @@ def fit_average(
         The number of members. More never hurts, and the time grows in proportion.
     row_share : float
         The share of the rows that each member is fitted to.
-    degree : int or list of int
-        The members take these degrees in turn. A mixture predicts better than either alone.
+    degree : int
+        By default each part is fitted at degrees 1 and 2, and the out-of-bag error decides how many
+        members have each. A mixture often predicts better than either alone.
     seed : int
         Decides each member's rows. The result does not depend on `n_jobs`.
     n_jobs : int
@@ -152,12 +153,11 @@ def fit_average(
     bags = list(_bags(sample.y, n_models, row_share, np.random.default_rng(seed)))
     if settings.get("penalty") is None:
         settings["penalty"] = Settings().knot_penalty(len(sample.schema.names)) / 2
-    turns = zip(bags, cycle(np.ravel(degree).tolist() or [None]))
-    jobs = (delayed(_fit_member)(sample, bag, degree=d, **settings) for bag, d in turns)
+    degrees = (1, 2) if degree is None else (degree,)
+    jobs = [delayed(_fit_bag)(sample, bag, degrees, **settings) for bag in bags]
     fitted = Parallel(n_jobs, return_as="generator")(jobs)
     bar = tqdm(fitted, "Fitting", n_models, leave=False, disable=not progress, delay=QUIET_SECONDS)
-    members, sums = zip(*bar, strict=True)
-    error = _out_of_bag_error(sample, bags, sums)
+    members, error = _best_mixture(sample, bags, list(bar))
     return Average(sample.schema, *_mean_terms(members), members, error, len(sample))
 
 
@@ -170,19 +170,30 @@ def _bags(y: Array, n_models: int, share: float, rng: np.random.Generator) -> It
         yield bag | (np.ptp(y[bag]) == 0)  # a bag that lost all of a rare class takes every row
 
 
-def _fit_member(sample: Sample, bag: Mask, **settings: Any) -> tuple[Model, Array]:
-    """Return a member, and the sum of its terms on the rows that it has not seen."""
-    member = fit_sample(sample.take(bag), resizable=False, **settings)
-    return member, member.evaluate(sample.take(~bag).X, "link")
+def _fit_bag(sample: Sample, bag: Mask, degrees: Sequence[int], **settings: Any) -> list[Trial]:
+    """Return a model of each degree, with the sum of its terms on the rows that it has not seen."""
+    inside, outside = sample.take(bag), sample.take(~bag)
+    models = [fit_sample(inside, degree=d, resizable=False, **settings) for d in degrees]
+    return [(model, model.evaluate(outside.X, "link")) for model in models]
 
 
-def _out_of_bag_error(sample: Sample, bags: Sequence[Mask], sums: Sequence[Array]) -> float:
-    total, votes = np.zeros(len(sample)), len(bags) - np.sum(bags, axis=0)
-    for bag, each in zip(bags, sums, strict=True):
-        total[~bag] += each
+def _best_mixture(
+    sample: Sample, bags: Sequence[Mask], trials: Sequence[list[Trial]]
+) -> tuple[tuple[Model, ...], float]:
+    """Give k bags the lower degree and the rest the higher, for the best out-of-bag error."""
+    totals, votes = np.zeros((len(trials[0]), len(sample))), len(bags) - np.sum(bags, axis=0)
+    for bag, tried in zip(bags, trials, strict=True):
+        totals[:, ~bag] += [sums for _, sums in tried]
     scored, family = votes > 0, sample.schema.response.family
-    errors = family.deviance(sample.y[scored], family.mean(total[scored] / votes[scored]))
-    return float(np.average(errors, weights=sample.row_weights[scored])) if len(errors) else 0.0
+    lower, higher = totals[[0, -1]][:, scored] / votes[scored]
+    y, weights = sample.y[scored], sample.row_weights[scored]
+    errors = [
+        weights @ family.deviance(y, family.mean(higher + share * (lower - higher)))
+        for share in np.linspace(0, 1, len(bags) + 1)
+    ]
+    k = int(np.argmin(errors))
+    members = tuple(tried[0 if i < k else -1][0] for i, tried in enumerate(trials))
+    return members, float(errors[k] / (weights.sum() or 1))
 
 
 def _mean_terms(members: Sequence[Model]) -> tuple[tuple[Term, ...], Array]:

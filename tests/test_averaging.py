@@ -58,7 +58,7 @@ def test_it_predicts_better_than_one_model_and_knows_roughly_how_well():
     single, mean, claimed = [], [], []
     for seed in range(4):
         X, y = make_friedman(150, seed=seed)
-        average = fit_average(X, y, n_models=10, degree=2)
+        average = fit_average(X, y)
         single.append(np.mean((marslite.fit(X, y, degree=2).predict(X_new) - friedman(X_new)) ** 2))
         mean.append(np.mean((average.predict(X_new) - friedman(X_new)) ** 2))
         claimed.append(average.oob_error / np.mean((average.predict(X_new) - y_new) ** 2))
@@ -116,14 +116,17 @@ def test_long_work_shows_progress_unless_asked_not_to(monkeypatch, capsys):
     assert "0/2" in capsys.readouterr().err
 
 
-def test_the_members_take_the_degrees_in_turn():
-    members = fit_average(*mixed(), n_models=4).members
-    assert [max(term.degree for term in member.terms) for member in members] == [1, 2, 1, 2]
+def test_the_data_decide_how_many_members_have_products():
+    X, y = make_friedman(300)
+    additive = y - 10 * np.sin(np.pi * X.x0 * X.x1)
+    degrees = [
+        np.mean([m.settings.degree for m in fit_average(X, target, n_models=8).members])
+        for target in (additive, y)
+    ]
+    assert degrees[0] < degrees[1] and degrees[1] > 1.7
 
 
-@pytest.mark.parametrize(
-    "bad", [{"degree": []}, {"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}]
-)
+@pytest.mark.parametrize("bad", [{"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}])
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         fit_average(*mixed(), **bad)
