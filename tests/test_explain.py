@@ -67,7 +67,10 @@ def test_anova_agrees_with_fitting_the_rows_again(weighted):
         rest = np.delete(B, own, axis=1) * w[:, None] ** 0.5
         rss = np.linalg.lstsq(rest, y * w**0.5)[1][0]
         spread = np.cov(B[:, own] @ model.coef[own], aweights=w, ddof=0) ** 0.5
-        assert_allclose(table.loc[name], [spread, gcv(rss, len(y), rest.shape[1], 3), len(own)])
+        assert_allclose(
+            table.loc[name],
+            [spread, gcv(rss, len(y), rest.shape[1], model.backward.penalty), len(own)],
+        )
     additive = fit(X, y, weights=w)
     pd.testing.assert_frame_equal(anova(additive, X, weights=w), anova(additive))
 
@@ -84,7 +87,7 @@ def test_anova_finds_the_true_main_effects_and_interactions(shift):
 
 def test_an_interaction_is_uncorrelated_with_the_main_effects_of_correlated_columns():
     X, y = load_ozone()
-    model = fit(X[["humidity", "temp"]], y, degree=2)
+    model = fit(X[["humidity", "temp"]], y, degree=2, max_share=1)
     hinges = {Term((f,)) for term in model.terms for f in term.factors}
     B = basis_matrix([Term(), *hinges], model.schema.encode(X))
     left = np.linalg.lstsq(B, model.predict(X))[1][0]

@@ -57,7 +57,9 @@ def test_groups_keep_copies_of_a_row_from_rewarding_noise():
     X, y = rng.normal(size=(40, 5))[groups], rng.normal(size=40)[groups]
     assert select_size(X, y).size > 8
     assert select_size(X, y, groups=groups).size == 1
-    assert select_size(X, y, LeaveOneGroupOut(), groups % 4).size == 1
+    # Any size can win by luck on 40 groups, but none can seem to explain the noise.
+    by_splitter = select_size(X, y, LeaveOneGroupOut(), groups % 4).table["error"].min()
+    assert select_size(X, y).table["error"].min() < 0.5 * y.var() < 0.9 * y.var() < by_splitter
 
 
 def test_a_level_unseen_in_its_fold_is_scored_too():

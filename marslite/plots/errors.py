@@ -158,7 +158,7 @@ def _calibration(ax: Axes, table: pd.DataFrame) -> None:
         residual=weighted["residual"] ** 2, weight=table["weight"].to_numpy()
     )
     fitted, observed, squares, w = (
-        weighted.groupby(np.digitize(table["fitted"], edges)).sum().to_numpy().T
+        weighted.groupby(np.searchsorted(edges, table["fitted"])).sum().to_numpy().T
     )
     ax.axline((0, 0), slope=1, color=TRUTH, lw=0.8)
     ax.errorbar(fitted / w, observed / w, 2 * np.sqrt(squares) / w, fmt="o", color=FIT, ms=4, lw=1)

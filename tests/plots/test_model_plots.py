@@ -16,7 +16,7 @@ from marslite.datasets import load_ozone, load_titanic
 from marslite.explain import medians, partial_dependence, slice_values
 
 X, y = load_ozone()
-ADDITIVE, PAIRS = fit(X, y), fit(X[["wind", "humidity", "temp"]], y, degree=2)
+ADDITIVE, PAIRS = fit(X, y), fit(X[["wind", "humidity", "temp"]], y, degree=2, max_share=1)
 ERRORS = y - ADDITIVE.predict(X)
 
 
@@ -142,7 +142,7 @@ def test_exact_fits_draw_and_leave_the_users_settings_alone(slope, expected):
 def test_names_stay_text():
     names = {"temp": r"$\oops$", "humidity": "_hidden", "wind": "wind " * 40 + "end"}
     renamed = X[list(names)].rename(columns=names, index=lambda row: rf"$\row{row}$")
-    texts = every_plot(fit(renamed, y.to_numpy(), degree=2), renamed, y.to_numpy())
+    texts = every_plot(fit(renamed, y.to_numpy(), degree=2, max_share=1), renamed, y.to_numpy())
     assert r"\$\row" in texts[0]
     for text in texts[1:]:
         assert r"\$\oops\$" in text and "_hidden" in text and "…" in text

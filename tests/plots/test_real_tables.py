@@ -108,7 +108,7 @@ def test_a_classifier_is_drawn_as_probabilities_or_log_odds():
     false, true = panels["roc"].lines[1].get_data()
     assert np.trapezoid(true, false) == pytest.approx(roc_auc_score(LEFT, P))
     bands = pd.DataFrame({"P": P, "y": LEFT == "yes"}).groupby(pd.qcut(P, 10)).mean()
-    assert_allclose(panels["calibration"].containers[0][0].get_xydata(), bands, atol=0.02)
+    assert_allclose(panels["calibration"].containers[0][0].get_xydata(), bands)
 
 
 def test_counts_get_pearson_residuals():
