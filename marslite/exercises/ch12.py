@@ -59,12 +59,12 @@ def check_five_columns(columns: Any) -> None:
     for name in names:
         require(name in known, f"the spam data has no column {name!r}")
     train = np.random.default_rng(0).permutation(len(label))[N_HELD_OUT:]
-    X, y = X[np.ix_(train, [known.index(name) for name in names])], label[train] == "spam"
+    X, y = X[train][:, [known.index(name) for name in names]], label[train] == "spam"
     wrong = 0
     for fold in range(N_FOLDS):
         out = np.arange(len(y)) % N_FOLDS == fold
         model = fit(X[~out], y[~out], family="binomial")
-        wrong += np.count_nonzero((model.predict(X[out]) > 0.5) != y[out])
+        wrong += int(np.sum((model.predict(X[out]) > 0.5) != y[out]))
     error = wrong / len(y)
     require(
         error < TARGET_ERROR,
