@@ -1,5 +1,7 @@
 """The package works when installed away from the checkout, data included."""
 
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -7,15 +9,15 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
 
+from marslite.exercises.solutions import entry
+from tools import notebooks
 from tools.notebooks import ROOT
 
-FIT = """import sys
-sys.path.insert(0, sys.argv[1])
-import marslite
-from marslite.datasets import load_ozone
-print(marslite.__file__)
-print(marslite.fit(*load_ozone()))"""
+EXAMPLE = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)[1]
+CHAPTER = ROOT / "book" / "04-forward-pass.ipynb"
 
 
 def run(*command, cwd):
@@ -61,11 +63,18 @@ def test_the_source_archive_holds_the_datas_terms_and_no_solutions(tmp_path):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_fits_the_ozone_data(source, project, tmp_path):
+def test_an_installed_copy_runs_the_readme_and_a_downloaded_chapter(source, project, tmp_path):
     target = tmp_path / "installed"
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]
     pip = [sys.executable, "-m", "pip", "install", *offline, "--target", target]
     run(*pip, source(project), cwd=tmp_path)
-    location, summary = run(sys.executable, "-I", "-c", FIT, target, cwd=tmp_path).split("\n", 1)
+
+    notebook = notebooks.read(CHAPTER)
+    notebook.cells += map(new_code_cell, [EXAMPLE, 'hint("4.1")', "print(marslite.__file__)"])
+    env = os.environ | {"PYTHONPATH": str(target)}
+    NotebookClient(notebook, kernel_name="python3").execute(cwd=tmp_path, env=env)
+    example, hint, location = map(notebooks.output_text, notebook.cells[-3:])
     assert Path(location).is_relative_to(target)
-    assert "GCV 14.61004" in summary
+    assert "h(temp-58)" in example and hint == entry("4.1").hint
+    outputs = [out for cell in notebooks.code_cells(notebook, "hands-on") for out in cell.outputs]
+    assert any(notebooks.WIDGET_VIEW in output.get("data", {}) for output in outputs)
