@@ -50,7 +50,8 @@ class Axis:
     def share(self, values: ArrayLike) -> Array:
         """Return how far along the picture each value lies, from 0 to 1."""
         first, last = self.ends
-        return (np.asarray(values, dtype=float) - first) / (last - first)
+        shares: Array = (np.asarray(values, dtype=float) - first) / (last - first)
+        return shares
 
     def multiples(self, step: float) -> Array:
         """Return the multiples of `step` in the range."""
