@@ -8,10 +8,24 @@ import pytest
 from tools.notebooks import ROOT
 
 
-@pytest.mark.parametrize("page", ["README.md", "book/from-earth.md"])
-def test_the_example_fits_ozone_at_degree_2(page, capsys):
+@pytest.mark.parametrize(
+    ("page", "gcv"), [("README.md", 14.61004), ("book/from-earth.md", 13.38501)]
+)
+def test_the_example_gives_earths_fit_to_ozone(page, gcv, capsys):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     plt.switch_backend("agg")
     exec(code, {})
     plt.close("all")
-    assert "GCV 13.38501" in capsys.readouterr().out
+    assert f"GCV {gcv}" in capsys.readouterr().out
+
+
+def test_the_hands_on_figure_in_contributing_draws():
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "CONTRIBUTING.md").read_text("utf-8"), re.S)[
+        0
+    ]
+    namespace = {}
+    exec(
+        code.replace("OneHinge(range", "figure = OneHinge(range").replace(".show()", ""), namespace
+    )
+    namespace["figure"].knot = 4.0
+    assert float(namespace["figure"].scene().numbers["RSS"]) == pytest.approx(4)
