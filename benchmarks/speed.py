@@ -74,10 +74,15 @@ def race(r: R, workload: Workload, same_steps: bool) -> Race:
 
 
 def _send(r: R, X: Array | pd.DataFrame, y: Array, weights: Array | None) -> None:
-    r.put("x", X)
     r.put("y", y)
     if isinstance(X, pd.DataFrame):
+        r.put("x", X.select_dtypes("number"))
         r.do("x <- as.data.frame(x)")
+        for name in X.select_dtypes("category"):
+            r.put("codes", X[name].cat.codes)
+            r.do(f"x${name} <- factor(codes)")
+    else:
+        r.put("x", X)
     if weights is None:
         r.do("w <- NULL")
     else:

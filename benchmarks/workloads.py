@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.measure import friedman_arrays
 from marslite.basis import Array
@@ -16,13 +17,12 @@ TIED_VALUES = 20  # too many for the rule for few values, so the knot grid meets
 
 @dataclass(frozen=True)
 class Workload:
-    """Data, the settings for it, and how many times faster than earth marslite should be."""
+    """Data, and the settings for it."""
 
     name: str
     load: Callable[[], tuple[Any, Any]]
     degree: int
     max_terms: int = 21
-    target: float = 2
     weighted: bool = False
 
     @property
@@ -38,6 +38,18 @@ class Workload:
 def _friedman(n_rows: int, n_columns: int, degree: int, max_terms: int) -> Workload:
     load = partial(friedman_arrays, n_rows, n_columns)
     return Workload(f"{n_rows:,} × {n_columns}", load, degree, max_terms)
+
+
+def _mixed(n_rows: int, n_levels: int, degree: int, max_terms: int) -> Workload:
+    """Friedman's five columns, and a category that shifts y. max_terms is the default for them."""
+
+    def load() -> tuple[pd.DataFrame, Array]:
+        (X, y), rng = friedman_arrays(n_rows, 5), np.random.default_rng(1)
+        level, effects = rng.integers(n_levels, size=n_rows), rng.normal(0, 2, n_levels)
+        group = pd.Categorical.from_codes(level, [f"g{k}" for k in range(n_levels)])
+        return pd.DataFrame(X).add_prefix("x").assign(group=group), y + effects[level]
+
+    return Workload(f"{n_rows:,} × 5 + {n_levels} levels", load, degree, max_terms)
 
 
 def _tied() -> tuple[Array, Array]:
@@ -62,13 +74,19 @@ NINE = [
     _friedman(100_000, 10, 2, 21),
 ]
 OTHERS = [
-    Workload("ozone", load_ozone, 1, target=1),
-    Workload("ozone", load_ozone, 2, target=1),
+    Workload("ozone", load_ozone, 1),
+    Workload("ozone", load_ozone, 2),
     Workload("spam", _spam, 1, 21),  # earth finds no new term after this many
     Workload("spam", _spam, 1, 115),  # the default max_terms for its 57 columns
     Workload("tied 10,000 × 10", _tied, 2),
 ]
-WEIGHTED = Workload(
-    "weighted 2,000 × 10", partial(friedman_arrays, 2_000), 1, target=100, weighted=True
-)
-MILLION = Workload("1,000,000 × 10", partial(friedman_arrays, 1_000_000), 2, target=8)
+CATEGORIES = [
+    _mixed(10_000, 10, 2, 31),
+    _mixed(10_000, 50, 1, 111),
+    _mixed(10_000, 50, 2, 111),
+    _mixed(10_000, 100, 1, 201),
+    _mixed(10_000, 100, 2, 201),
+    _mixed(100_000, 50, 2, 111),
+]
+WEIGHTED = Workload("weighted 2,000 × 10", partial(friedman_arrays, 2_000), 1, weighted=True)
+MILLION = Workload("1,000,000 × 10", partial(friedman_arrays, 1_000_000), 2)

@@ -104,8 +104,9 @@ def basis_matrix(terms: Sequence[Term], X: ArrayLike) -> Array:
 def printing_slack(x: Array, knot: float) -> float:
     """Return how far a knot on x may be rounded: not noticeably, and never onto another knot."""
     distance = abs(x - knot)
-    nearest = distance[distance > 0].min(initial=np.inf)
-    return float(min(1e-5 * distance.max(), 0.01 * nearest))
+    farthest = float(distance.max())
+    distance[distance == 0] = farthest
+    return min(1e-5 * farthest, 0.01 * float(distance.min()))
 
 
 def as_matrix(X: ArrayLike) -> Array:

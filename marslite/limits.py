@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from marslite.basis import Array
+from marslite.fast_search.grid import BLOCK
 from marslite.knots import spans
 from marslite.settings import Settings
 
@@ -15,54 +16,58 @@ MAX_EXPONENT = 130  # a term times y gets squared, and floats end near 1e308 and
 # A hinge that covers a value this many times sqrt(rows) quartile ranges away has a sum of squares
 # so large that the novelty of an ordinary knot falls below the search's tolerance.
 MAX_REACH = 3000
-ACTIVE_SHARE = 0.5  # a step uses two slots, and no row is active in both of its terms
+# The fast search's memory grows with the rows that its parents are active on. Measured, those come
+# to about this many times all the rows, times the square root of the number of slots.
+ACTIVE_ROWS = 1.6
 
 
-def check_limits(
-    X: Array, y: Array, names: Sequence[str], settings: Settings, linear: Collection[int]
-) -> None:
-    """Raise ValueError, with a remedy, if this fit is past a limit."""
-    _check_memory(len(X), X.shape[1], settings)
-    low, high = X.min(axis=0).tolist(), X.max(axis=0).tolist()
-    ranges = {f"Column {name!r}": high[j] - low[j] for j, name in enumerate(names)}
-    _check_scale({**ranges, "y": float(y.max()) - float(y.min())}, settings.degree)
-    # A sample of the rows clears nearly every column, and spares us sorting it here.
-    sample = np.sort(X[:: len(X) // 200 + 1], axis=0)
-    rough = (sample[len(sample) * 5 // 8] - sample[len(sample) * 3 // 8]).tolist()
-    for j, name in enumerate(names):
-        if j not in linear and high[j] - low[j] >= MAX_REACH * rough[j]:
-            _check_reach(X[:, j], name)
-
-
-def memory_needed(n_rows: int, n_columns: int, settings: Settings) -> float:
+def memory_needed(n_rows: int, n_columns: int, settings: Settings, n_indicators: int = 0) -> float:
     """Estimate the peak memory, in bytes, of a fit that runs all the way to max_terms."""
-    terms = min(n_rows, settings.term_limit(n_columns) + 1)
-    parents = 1 + (ACTIVE_SHARE * terms if settings.degree > 1 else 0)
+    slots, numeric = min(n_rows, settings.term_limit(n_columns) + 1), n_columns - n_indicators
+    parents = 1 + (ACTIVE_ROWS * math.sqrt(slots) if settings.degree > 1 else 0)
     span = 1 if settings.textbook else spans(n_rows, n_rows, n_columns, settings)[1]
-    per_parent = 20 + 70 / span  # a row number and two entries for each row; more for each knot
-    per_cell = 70 + 100 / span + parents * per_parent  # sorted copies, and arrays in passing
-    return n_rows * (n_columns * per_cell + 8 * terms) + 40 * terms**2
+    per_value = (12 if n_rows <= 2 * BLOCK else 4) + 56 / span  # its row and x; more for each knot
+    search = numeric * (12 + parents * per_value) + 16 * parents  # the sorted columns come first
+    in_passing = 70 * min(n_rows * numeric, max(n_rows, BLOCK))
+    return n_rows * (16 * n_columns + 8 * slots + search) + in_passing + 40 * slots**2
 
 
-def _check_memory(n_rows: int, n_columns: int, settings: Settings) -> None:
-    needed = memory_needed(n_rows, n_columns, settings)
+def check_memory(n_rows: int, n_columns: int, settings: Settings, n_indicators: int = 0) -> None:
+    """Raise ValueError, with a remedy, if this fit could need more than MEMORY_LIMIT."""
+    needed = memory_needed(n_rows, n_columns, settings, n_indicators)
     if needed <= MEMORY_LIMIT:
         return
 
     def enough(smaller: Settings) -> bool:
-        return memory_needed(n_rows, n_columns, smaller) <= MEMORY_LIMIT
+        return memory_needed(n_rows, n_columns, smaller, n_indicators) <= MEMORY_LIMIT
 
     limit = min(n_rows, settings.term_limit(n_columns))
     halves = [limit >> k | 1 for k in range(1, limit.bit_length() - 1)]  # odd, and ever smaller
     remedies = ["degree=1"] if enough(replace(settings, degree=1)) else []
     remedies += [f"max_terms={m}" for m in halves if enough(replace(settings, max_terms=m))][:1]
-    remedies += [f"a sample of {int(n_rows * 0.9 * MEMORY_LIMIT / needed):,} rows", "fewer columns"]
+    remedies += [f"a sample of {int(n_rows * 0.9 * MEMORY_LIMIT / needed):,} rows"]
+    remedies += ["grouping the rarer levels" if 2 * n_indicators > n_columns else "fewer columns"]
     raise ValueError(
         f"Fitting {n_rows:,} rows and {n_columns:,} columns (indicators included) at degree "
         f"{settings.degree} with max_terms={settings.term_limit(n_columns)} could need "
         f"{needed / 1e9:,.1f} GB of memory, and the limit is {MEMORY_LIMIT / 1e9:g} GB "
         f"(marslite.limits.MEMORY_LIMIT). Try {', or '.join(remedies)}."
     )
+
+
+def check_values(
+    X: Array, y: Array, names: Sequence[str], degree: int, linear: Collection[int]
+) -> None:
+    """Raise ValueError, with a remedy, if the values are too extreme for floating point."""
+    low, high = X.min(axis=0).tolist(), X.max(axis=0).tolist()
+    ranges = {f"Column {name!r}": high[j] - low[j] for j, name in enumerate(names)}
+    _check_scale({**ranges, "y": float(y.max()) - float(y.min())}, degree)
+    # A sample of the rows clears nearly every column, and spares us sorting it here.
+    sample = np.sort(X[:: len(X) // 200 + 1], axis=0)
+    rough = (sample[len(sample) * 5 // 8] - sample[len(sample) * 3 // 8]).tolist()
+    for j, name in enumerate(names):
+        if j not in linear and high[j] - low[j] >= MAX_REACH * rough[j]:
+            _check_reach(X[:, j], name)
 
 
 def _check_scale(ranges: dict[str, float], degree: int) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from marslite.basis import Array, Index
 
+ONE_ROUND = 0.2  # Gram-Schmidt hardly magnifies rounding error in a term with this share of novelty
 RIDGE = (
     1e-12  # far above the rounding error of a dot product, and far below any novelty that counts
 )
@@ -41,18 +42,21 @@ class Projection:
     def make_room(self, capacity: int) -> None:
         """Allow for this many terms."""
         extra = min(capacity, self.n_rows) - len(self.Q)
-        self.Q = np.pad(self.Q, [(0, extra), (0, 0)])
+        old, self.Q = self.Q, np.empty((len(self.Q) + extra, self.n_rows))
+        self.Q[: self.size] = old[: self.size]
         self.R, self.qy = np.pad(self.R, (0, extra)), np.pad(self.qy, (0, extra))
 
     def add(self, vector: Array, tolerance: float) -> bool:
         """Add a term, unless no more than the share `tolerance` of its sum of squares is new."""
-        k, floor = self.size, tolerance * vector.dot(vector)
+        k, squares = self.size, vector.dot(vector)
         Q, rest, along = self.Q[:k], vector, np.zeros(k)
         for _ in range(2):  # a second round removes the rounding error of the first
             parts = Q.dot(rest)
             rest, along = rest - parts.dot(Q), along + parts
-            if (novelty := rest.dot(rest)) <= floor or k == len(self.Q):
+            if (novelty := rest.dot(rest)) <= tolerance * squares or k == len(self.Q):
                 return False
+            if novelty > ONE_ROUND * squares:
+                break
         self.R[:k, k], self.R[k, k] = along, novelty**0.5
         q = np.divide(rest, self.R[k, k], out=self.Q[k])
         self.qy[k] = q.dot(self.residual)
@@ -80,11 +84,10 @@ class Projection:
 
     def rss_of_lines(self, X: Array, columns: list[int]) -> list[float]:
         """Return the RSS of a linear regression on these columns: of y, and of the residual."""
-        lines, intercept = X.T[columns], self.Q[0]
-        for line in lines:
-            line -= line[0]  # so that a constant column is exactly zero
-            line *= self.root
-            line -= intercept.dot(line) * intercept
+        lines = X.T[columns]
+        lines -= (lines.dot(self.root**2) / self.root.dot(self.root))[:, None]
+        if self.weights is not None:
+            lines *= self.root
         products = lines @ lines.T
         scale = np.sqrt(products.diagonal()[:, None]) + np.finfo(float).tiny ** 0.5
         along = np.array([lines.dot(self.centred), lines.dot(self.residual)]).T / scale

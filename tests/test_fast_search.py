@@ -6,8 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marslite.datasets import load_ozone
+from marslite.fast_search import grid, ranking, sums
 from marslite.forward import forward_pass
 from marslite.search import PlainSearch
+from marslite.settings import Settings
 
 COLUMNS = {
     "uniform": lambda rng, n: rng.random(n),
@@ -70,3 +72,26 @@ def test_tight_clusters_far_apart():
     x = rng.random(150)
     y = abs(x - 0.5) * (np.arange(150) < 50) + 0.01 * rng.normal(size=150)
     assert_same_steps(x + np.repeat([-1e8, 0, 2e8], 50), y, max_terms=9, min_gain=0)
+
+
+def test_long_columns_that_are_fetched_anew(monkeypatch):
+    for module in grid, ranking, sums:
+        monkeypatch.setattr(module, "BLOCK", 20)
+    rng = np.random.default_rng(0)
+    X = np.column_stack([COLUMNS[kind](rng, 150) for kind in ("uniform", "tied", "skewed")])
+    y = abs(X[:, 0] - 0.5) * X[:, 1] + np.tanh(X[:, 2]) + 0.1 * rng.normal(size=150)
+    assert_same_steps(X, y, degree=2, max_terms=13)
+
+
+def test_the_indicators_of_two_categories():
+    rng = np.random.default_rng(0)
+    a, b, x = rng.integers(6, size=200), rng.integers(3, size=200), rng.random(200)
+    y = a % 3 + 2 * (a == 1) * (b == 2) + 4 * (b == 0) * abs(x - 0.5) + 0.1 * rng.normal(size=200)
+    X = np.column_stack([np.eye(6)[a], x, np.eye(3)[b]])
+    assert_same_steps(X, y, degree=2, weights=rng.uniform(0.5, 2, 200))
+
+
+def test_values_that_differ_only_in_their_last_bits_are_sorted():
+    x = np.append(1 + np.random.default_rng(0).permutation(500) * 2.0**-52, -1e6)
+    columns = grid.SortedColumns(x[:, None], [0], Settings(), ())
+    assert x[columns.order[0]].tolist() == sorted(x)

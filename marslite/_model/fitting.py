@@ -12,7 +12,7 @@ from marslite._model.printing import tracer
 from marslite.backward import Backward, backward_pass, least_squares
 from marslite.basis import Array, Term, basis_matrix
 from marslite.forward import Forward, forward_pass
-from marslite.limits import check_limits
+from marslite.limits import check_memory, check_values
 from marslite.settings import Settings
 
 
@@ -36,7 +36,9 @@ def fit_fields(
         raise TypeError(f"trace must be True or False, not {trace!r}.")
     ridge, straight = _checked_ridge(ridge, family), linear_names(schema, linear)
     no_knots = linear_by_number(schema, straight)
-    check_limits(sample.X, sample.y, schema.names, settings, no_knots)
+    n_indicators = len(schema.names) - sum(not column.levels for column in schema.columns)
+    check_memory(len(sample), len(schema.names), settings, n_indicators)  # before X is built
+    check_values(sample.X, sample.y, schema.names, settings.degree, no_knots)
     forward = forward_pass(
         sample.X,
         sample.y,

@@ -15,55 +15,57 @@ from marslite.basis import Array
 from marslite.fast_search.sums import Hinges, Indicators
 from marslite.search import CROWDED, TOLERANCE
 
-BLOCK = 60_000  # sums are made from about this many numbers at a time, so that they stay in cache
+TINY = np.finfo(float).tiny
 
 
 class Products:
     """The dot products of one parent's candidates on some columns."""
 
-    def __init__(self, columns: list[int], terms: Hinges | Indicators, start: Array) -> None:
-        """`start` holds the parent times the unit intercept, and times the centred y."""
+    def __init__(
+        self, columns: list[int], terms: Hinges | Indicators, b: Array, start: Array
+    ) -> None:
+        """`start` holds the parent b times the unit intercept, and b times the centred y."""
         self.columns, self.terms = columns, terms
-        g1, self.gr = terms.dot(start)
+        g1, gr = terms.dot(start)
+        self.crowded: Array | None = None  # the novelty below which a knot is crowded
         if isinstance(terms, Indicators):
-            self.gg = terms.dot(terms.b[None] ** 2)[0]
-            self.gl, self.crowded = self.gg.copy(), np.zeros(self.gg.shape)
+            gg = gl = terms.dot(b[None] ** 2)[0]
         else:
-            self.gg, self.gl, reflection = terms.squares()
-            # Crowding compares novelty with the spread of the upper hinge about its mean. That
-            # hinge is g in a mirrored column, and otherwise its reflection: g less b (t - x).
-            reflection -= (g1[:, -1:] + (terms.t - terms.t[:, -1:]) * start[0].sum() - g1) ** 2
-            self.crowded = CROWDED * np.where(terms.mirrored, self.gg - g1 * g1, reflection)
-        self.floor = np.where(np.isnan(terms.knots), np.inf, TOLERANCE * self.gg)
-        self.gr = self.gr.copy()
-        self.gg -= g1 * g1
-        self.gl -= g1 * g1[:, -1:]
+            gg, gl, spread = terms.squares(b, g1, start[0].sum())
+            self.crowded = CROWDED * spread
+            self.crowded[:, -1] = -np.inf
+        self.floor = TOLERANCE * gg
+        self.floor[np.isnan(terms.knots)] = np.inf
+        self.gg, self.gl, self.gr = gg - g1 * g1, gl - g1 * g1[:, -1:], gr.copy()
+        self.ll, self.lr, self.line_floor = self.gg[:, -1:], self.gr[:, -1:], self.floor[:, -1:]
 
     def update(self, bq: Array, qy: Array) -> None:
         """Take new terms q out of g, l and r, given b q and q.y for each."""
-        at_once = max(1, BLOCK // self.terms.rows.size)
-        for k in range(0, len(qy), at_once):
-            v = self.terms.dot(bq[k : k + at_once])
-            self.gg -= np.einsum("qjk,qjk->jk", v, v)
-            self.gl -= np.einsum("qjk,qj->jk", v, v[..., -1])
-            self.gr -= np.einsum("qjk,q->jk", v, qy[k : k + at_once])
+        v = self.terms.dot(bq)
+        self.gr -= qy.dot(v.reshape(len(qy), -1)).reshape(self.gr.shape)
+        self.gl -= np.einsum("qjk,qj->jk", v, v[..., -1])
+        v *= v
+        self.gg -= np.add.reduce(v)
 
     def line_is_new(self, row: int) -> bool:
         """Say whether the model still lacks the line of the column in this row."""
-        return bool(self.gg[row, -1] > self.floor[row, -1])
+        return bool(self.ll.item(row) > self.line_floor.item(row))
 
     def gains(self, crowding: bool) -> Array:
         """Apply the formula at the top of this file. Where there is no candidate, give -inf."""
-        new = self.gg[:, -1:] > self.floor[:, -1:]
-        ll = np.where(new, self.gg[:, -1:], np.inf)  # a line that is not new drops out
-        lr = self.gr[:, -1:]
-        slope, line_gain = self.gl / ll, lr * lr / ll
+        inverse = (self.ll > self.line_floor) / np.maximum(self.ll, TINY)  # 0 if l is not new
+        slope = self.gl * inverse
+        slope[:, -1] = 0  # so that the line is scored against the model alone
         novelty = self.gg - slope * self.gl
         unusable = novelty <= self.floor
         novelty[unusable] = np.inf
-        scores = (self.gr - slope * lr) ** 2 / novelty + line_gain
-        if crowding:
-            scores[novelty <= self.crowded] /= 2
-        scores[unusable] = -np.inf
-        scores[:, -1:] = np.where(new, line_gain, -np.inf)
-        return scores
+        gains: Array = self.gr - slope * self.lr
+        gains *= gains
+        gains /= novelty
+        gains[:, :-1] += gains[:, -1:].copy()
+        if crowding and self.crowded is not None:
+            gains[novelty <= self.crowded] /= 2
+        else:
+            self.crowded = None  # it is never needed again
+        gains[unusable] = -np.inf
+        return gains

@@ -2,16 +2,19 @@
 
 import heapq
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import numpy as np
 
 from marslite.basis import Array, Term
-from marslite.fast_search.grid import SortedColumns
-from marslite.fast_search.products import BLOCK, Products
+from marslite.fast_search.grid import BLOCK, SortedColumns
+from marslite.fast_search.products import Products
 from marslite.fast_search.sums import Hinges, Indicators
 from marslite.projection import Projection
 from marslite.search import Candidate, Parents, less_fee
 from marslite.settings import Settings
+
+TERMS_AT_ONCE = 4  # a new parent meets the model's terms at least this many at a time
 
 
 class FastSearch:
@@ -59,16 +62,15 @@ class FastSearch:
 
         numeric = [j for j in columns if j not in self.ones]
         n_blocks = min(len(numeric), 1 + m * len(numeric) // BLOCK)
-        for k in range(n_blocks):
-            some = numeric[k::n_blocks]
-            family.blocks.append(
-                Products(some, Hinges(self.sorted.grid(some, number, m), b), start)
-            )
+        for some in (numeric[k::n_blocks] for k in range(n_blocks)):
+            fetch = partial(self.X[:, some[0]].take, family.active)
+            hinges = Hinges(self.sorted.grid(some, number, m), fetch)
+            family.blocks.append(Products(some, hinges, b, start))
 
         numbered = ((j, number[self.ones[j]]) for j in columns if j in self.ones)
         ones = {j: active for j, rows in numbered if len(active := rows[rows >= 0])}
         if ones:
-            family.blocks.append(Products(list(ones), Indicators(list(ones.values()), b), start))
+            family.blocks.append(Products(list(ones), Indicators(list(ones.values())), b, start))
         return family
 
 
@@ -79,18 +81,23 @@ class Family:
         self.active = np.append(np.flatnonzero(b > 0), 0)  # with a spare row, for `Hinges`
         self.b = b[self.active]
         self.b[-1] = 0
+        if len(self.b) > BLOCK:
+            self.active = self.active.astype(np.int32)  # slower to index with, but smaller
         self.blocks: list[Products] = []
         self.seen = 1  # how many of the model's terms have been taken out: so far, the intercept
 
     def times(self, vectors: Array) -> Array:
         """Multiply each vector by b, on the active rows."""
-        result = vectors.take(self.active, axis=1, mode="clip")
+        result = vectors.take(self.active, axis=1, mode="wrap")
         result *= self.b
         return result
 
     def update(self, fit: Projection) -> None:
         """Take out the terms that entered the model since the last call."""
-        new = slice(self.seen, fit.size)
-        bq, self.seen = self.times(fit.Q[new]), fit.size
-        for block in self.blocks:
-            block.update(bq, fit.qy[new])
+        at_once = max(TERMS_AT_ONCE, BLOCK // len(self.b))
+        for first in range(self.seen, fit.size, at_once):
+            new = slice(first, min(first + at_once, fit.size))
+            bq = self.times(fit.Q[new])
+            for block in self.blocks:
+                block.update(bq, fit.qy[new])
+        self.seen = fit.size
