@@ -63,8 +63,6 @@ def influence(model: Any, X: Any, y: Any, *, weights: Any = None) -> pd.DataFram
 
 
 def _compare(model: TermSum, X: Any, y: Any, weights: Any) -> tuple[Sample, pd.DataFrame]:
-    if y is None:
-        raise TypeError("y must hold the response, a value for each row of X, but is None.")
     if members(model)[0].weighted and weights is None:
         raise ValueError(
             "The model was fitted with weights, which it does not keep. Pass weights= again. "
@@ -86,7 +84,7 @@ def members(model: Any) -> tuple[Model, ...]:
 
 def _was_fitted_on(model: Model, sample: Sample, B: Array, fitted: Array) -> bool:
     """Say whether the terms' inner products and the deviance are as they were in training."""
-    R = model.forward.triangle[:, list(model.backward.subsets[len(model.terms) - 1])]
+    R = model.forward.triangle[:, list(model.subset)]
     w, lengths = sample.row_weights, np.linalg.norm(R, axis=0)
     same_terms = (abs(B.T * w @ B - R.T @ R) <= ROUNDING * np.outer(lengths, lengths)).all()
     # A residual is a difference of larger numbers, and carries their rounding error.

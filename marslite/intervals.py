@@ -10,7 +10,7 @@ import math
 import os
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -60,6 +60,11 @@ class Intervals:
 
     KIND = "intervals"
 
+    def __post_init__(self) -> None:
+        # A file holds one schema, whose response is y. That of `noise` is the size of an error.
+        of_errors = replace(self.schema, response=Response(POISSON))
+        object.__setattr__(self, "noise", replace(self.noise, schema=of_errors))
+
     @property
     def schema(self) -> Schema:
         """The training columns."""
@@ -72,7 +77,7 @@ class Intervals:
 
     def predict(self, X: Any) -> pd.DataFrame:
         """Return `lower`, `prediction` and `upper` for each row of X, with X's index."""
-        sample = read_rows(self, X)
+        sample = read_rows(self, X, empty_ok=True)
         ends = self.ends(self.model.evaluate(sample.X), self.noise.evaluate(sample.X))
         return pd.DataFrame(ends.T, sample.index, ["lower", "prediction", "upper"])
 
@@ -85,15 +90,6 @@ class Intervals:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write both models and the widths to one JSON file, for `marslite.load`."""
         file.save(self, path)
-
-    def _record(self) -> file.Record:
-        return dict(file.to_record(self))
-
-    @classmethod
-    def _from_record(cls, record: file.Record, schema: Schema) -> Self:
-        read: Self = file.from_record(cls, record, schema)
-        of_errors = replace(schema, response=Response(POISSON))
-        return replace(read, noise=replace(read.noise, schema=of_errors))
 
     def __repr__(self) -> str:
         reach = " to ".join(dict.fromkeys(f"{self.multiplier * s:.4g}" for s in self.noise_range))
@@ -147,9 +143,8 @@ def fit_intervals(
     if settings.get("family") == "binomial":
         raise ValueError('A yes or a no has no interval. Use fit(family="binomial").')
     sample = read_sample(X, y, weights, **reading_options(settings))
-    units, what = (
-        (np.arange(len(sample)), "rows") if groups is None else (sample.groups(groups), "groups")
-    )
+    units = np.arange(len(sample)) if groups is None else sample.groups(groups)
+    what = "rows" if groups is None else "groups"
     kept_out = np.isin(units, _hold_out(units.max() + 1, level, calibration, seed, what))
     train, rest = sample.take(~kept_out), sample.take(kept_out)
     model, never_negative = fit_sample(train, **settings), bool(sample.y.min() >= 0)
@@ -158,7 +153,8 @@ def fit_intervals(
     # The Poisson family fits any mean on a log scale, which keeps it above zero.
     sizes = train.with_response(seen if seen.any() else seen + 1, "poisson")
     degree = 2 if len(train) >= MANY_ROWS else 1
-    noise = fit_sample(sizes, degree=degree, max_terms=None if adaptive else 1, resizable=False)
+    limit = None if adaptive else 1
+    noise = fit_sample(sizes, degree=degree, max_terms=limit, linear=model.linear, resizable=False)
     expected = noise.evaluate(train.X)
     span = float(expected.min()), float(expected.max())
     shares = 1 / np.bincount(units)[units[kept_out]]  # each group counts once

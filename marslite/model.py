@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from marslite._data.sample import Sample, read_sample
 from marslite._model.families import Fit
 from marslite._model.fitting import fit_fields, select
-from marslite._model.importance import importance
 from marslite._model.term_sum import TermSum
 from marslite.backward import Backward
+from marslite.basis import Array
 from marslite.forward import Forward
 from marslite.settings import Settings
 
@@ -64,6 +66,11 @@ class Model(TermSum):
         super().__post_init__()
         for array in (self.forward.triangle, self.backward.rss, self.backward.gcv):
             array.flags.writeable = False
+
+    @property
+    def subset(self) -> tuple[int, ...]:
+        """The positions of the selected terms among `forward.terms`."""
+        return self.backward.subsets[len(self.terms) - 1]
 
     @property
     def rss(self) -> float:
@@ -130,7 +137,18 @@ class Model(TermSum):
         column...
         temp           11  100.0  100.0
         """
-        return importance(self.schema, self.forward, self.backward, len(self.terms))
+        import pandas as pd  # only here, so that a fit needs NumPy alone
+
+        size, path, grown = len(self.terms), self.backward, self.forward.terms
+        uses = np.zeros((size - 1, len(self.columns)))  # does the subset of k + 2 terms use it?
+        for k, subset in enumerate(path.subsets[1:size]):
+            uses[k, [self.schema.sources[j] for i in subset for j in grown[i].columns]] = 1
+        table = pd.DataFrame(index=pd.Index(self.columns, name="column")).assign(
+            n_subsets=uses.sum(axis=0).astype(int),
+            gcv=_credit(uses, path.gcv[:size]),
+            rss=_credit(uses, path.rss[:size]),
+        )
+        return table.sort_values(["n_subsets", "gcv"], ascending=False)
 
     def _overview(self) -> list[str]:
         used, counts = self.used_columns, Counter(term.degree for term in self.terms)
@@ -148,6 +166,14 @@ class Model(TermSum):
             f"Terms: {', '.join(['the intercept', *degrees])}",
             "   ".join(f"{name} {score:.7g}" for name, score in scores.items()),
         ]
+
+
+def _credit(uses: Array, score: Array) -> Array:
+    finite = score[np.isfinite(score)]  # an unpruned model can pass the size where GCV is infinite
+    falls = finite[:-1] - finite[1:]
+    total = (uses[: len(falls)] * falls[:, None]).sum(axis=0)
+    scaled: Array = 100 * np.sign(total) * np.sqrt(abs(total) / (abs(total).max() or 1))
+    return scaled
 
 
 def fit(
@@ -237,8 +263,6 @@ def fit(
     >>> len(model.terms), round(model.gcv, 5)
     (12, 14.61004)
     """
-    if y is None:
-        raise TypeError("y must hold the response, a value for each row of X, but is None.")
     settings = Settings(
         degree, max_terms, penalty, min_gain, min_span, end_span, prune, textbook, max_share
     )

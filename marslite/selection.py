@@ -85,12 +85,8 @@ def select_size(
     settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
     full = fit_sample(sample, **settings)
     sizes = pd.RangeIndex(1, min(len(full.forward.terms), full.forward.max_terms) + 1, name="size")
-    errors = np.array(
-        [
-            _errors(fit_sample(sample.take(train), **settings), sample.take(test), len(sizes))
-            for train, test in splits
-        ]
-    )
+    folds = ((fit_sample(sample.take(train), **settings), test) for train, test in splits)
+    errors = np.array([_errors(model, sample.take(test), len(sizes)) for model, test in folds])
     shares = [sample.row_weights[test].sum() for _, test in splits]
     mean = np.average(errors, axis=0, weights=shares)
     unit = mean.max() or 1.0  # errors are squares already, and squaring again could overflow
@@ -114,14 +110,10 @@ def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Code
     """Yield the checked splits, as positions among the rows of positive weight."""
     codes = None if groups is None else sample.groups(groups)
     if isinstance(cv, Integral):
-        kind = (
-            splitters.StratifiedKFold
-            if sample.schema.response.family is BINOMIAL
-            else splitters.KFold
-        )
-        folds = (kind if codes is None else splitters.GroupKFold)(
-            cv, shuffle=True, random_state=SEED
-        )
+        yes_or_no = sample.schema.response.family is BINOMIAL
+        kind = splitters.StratifiedKFold if yes_or_no else splitters.KFold
+        kind = kind if codes is None else splitters.GroupKFold
+        folds = kind(cv, shuffle=True, random_state=SEED)
         splits = list(folds.split(sample.y, sample.y > sample.y.mean(), codes))
     elif cv is None:
         raise TypeError("cv must be a number of folds, a splitter or a list of splits, not None.")

@@ -60,7 +60,7 @@ def load(path: str | os.PathLike[str]) -> Any:
         document = _from_version_1(document) if document["version"] == 1 else document
         module, name = _KINDS[document["kind"]]
         schema = file.from_record(Schema, document["schema"])
-        return getattr(import_module(module), name)._from_record(document, schema)
+        return file.from_record(getattr(import_module(module), name), document, schema)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {error!r}. {file.REMEDY}") from error
 

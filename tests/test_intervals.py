@@ -124,3 +124,9 @@ def test_saved_intervals_are_the_same(tmp_path, family):
     again = load(tmp_path / "intervals.json")
     assert_frame_equal(again.predict(X), intervals.predict(X), check_exact=True)
     assert repr(again) == repr(intervals) and intervals.schema.column("size").gaps == 45
+
+
+def test_a_linear_column_gets_no_knot_in_the_widths_either():
+    X, y = gems(400, 0)
+    noise = fit_intervals(X, y, linear=["size"]).noise
+    assert {f.kind for term in noise.terms for f in term.factors} == {"linear"}

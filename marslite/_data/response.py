@@ -67,9 +67,18 @@ def spread_of(y: Array, family: Family) -> float:
     return size * float(np.std(y / size)) if size else 1.0
 
 
-def find_classes(cells: Cells) -> tuple[str, ...]:
+def _distinct(
+    cells: Cells, missing: tuple[float, ...], index: Any = None
+) -> tuple[Codes, list[Any]]:
+    """Return `cells.distinct()`, unless one is a gap or a code for one, which is no class."""
+    codes, values = cells.distinct()
+    refuse_gaps(np.array([*(v in missing for v in values), True])[codes], cells.title, index)
+    return codes, values
+
+
+def find_classes(cells: Cells, missing: tuple[float, ...], index: Any) -> tuple[str, ...]:
     """Return the labels (no, yes) of a yes-or-no y, or () if it is numbers from 0 to 1."""
-    values = cells.distinct()[1]
+    values = _distinct(cells, missing, index)[1]
     if all(isinstance(v, int | float | np.number | np.bool_) and 0 <= v <= 1 for v in values):
         return ()
     levels = cells.levels()[1]
@@ -82,10 +91,9 @@ def find_classes(cells: Cells) -> tuple[str, ...]:
     return tuple(levels)
 
 
-def read_classes(cells: Cells) -> tuple[NDArray[Any], Codes]:
+def read_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[NDArray[Any], Codes]:
     """Check a classifier's labels. Return the sorted classes, and each row's position in them."""
-    codes, found = cells.distinct()
-    refuse_gaps(codes < 0, cells.title)
+    codes, found = _distinct(cells, missing)
     labels = [value.item() if isinstance(value, np.generic) else value for value in found]
     text = [label for label in labels if isinstance(label, str)]
     if 0 < len(text) < len(labels):

@@ -1,7 +1,7 @@
 """The user's rows, read and checked once, and then passed to whatever needs them."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -21,6 +21,8 @@ from marslite.basis import Array
 # pandas calls a column with no heading "Unnamed: 0". Tidying the headings can make that
 # "unnamed_0", and a pipeline "remainder__Unnamed: 0".
 _NO_HEADING = re.compile(r"^$|(^|__)unnamed[:_ ]+\d", re.IGNORECASE)
+NO_Y = ...  # X is to be read alone. Not None, which a user can pass for y by mistake
+_NO_ROWS = "X has no rows. Check how the table was read and filtered."
 _TEXT_CODES = "Give text that stands for a gap to read_csv, as na_values=."
 
 
@@ -76,9 +78,7 @@ class Sample:
         """Return the same rows with another y."""
         y, kind = np.asarray(y, dtype=float), find_family(family)
         response = Response(kind, spread=spread_of(y, kind))
-        other = replace(self, schema=replace(self.schema, response=response), y=y)
-        vars(other)["X"] = self.X  # encoded once for all responses
-        return other
+        return replace(self, schema=replace(self.schema, response=response), y=y)
 
     def beside(self, values: Any, what: str) -> Cells:
         """Read another of the user's columns, such as groups, on these rows."""
@@ -111,7 +111,7 @@ class Sample:
 
 def read_sample(
     X: Any,
-    y: Any,
+    y: Any = NO_Y,
     weights: Any = None,
     *,
     names: Iterable[str] | None = None,
@@ -129,14 +129,15 @@ def read_sample(
     """
     table, response = _with_headings(read_table(X), names), Response(find_family(family))
     target, kept, scaled = _counted_rows(table, y, weights)
+    missing = list(missing) if isinstance(missing, Set | Iterator) else missing
     codes = Cells(np.ravel(missing).astype(object), title="missing").numbers(remedy=_TEXT_CODES)
     missing = tuple(codes[~np.isnan(codes)].tolist())
     outcome = np.zeros(len(kept))
     if target is not None:
-        cells = _response_cells(target, kept)
-        classes = find_classes(cells) if response.family is BINOMIAL else ()
+        cells, index = _response_cells(target, kept), _labels(target, kept)
+        classes = find_classes(cells, missing, index) if response.family is BINOMIAL else ()
         response = replace(response, name=(target.labels or "y")[0], classes=classes)
-        outcome = _read_response(response, cells, missing, _labels(target, kept))
+        outcome = _read_response(response, cells, missing, index)
         response = replace(response, spread=spread_of(outcome, response.family))
     values, columns = _learn_columns(table, kept, outcome, scaled, missing)
     schema = Schema(columns, table.labels is not None, response, missing)
@@ -155,14 +156,17 @@ def reading_options(settings: dict[str, Any]) -> dict[str, Any]:
 def read_rows(
     model: Any,
     X: Any,
-    y: Any = None,
+    y: Any = NO_Y,
     weights: Any = None,
     *,
     columns: Collection[str] | None = None,
+    empty_ok: bool = False,
 ) -> Sample:
     """Check rows for a fitted model. Only `columns` are read, by default those that it uses."""
     schema: Schema = model.schema
     table = read_table(X, wanted=schema.labels)
+    if not (len(table) or empty_ok):
+        raise ValueError(_NO_ROWS)
     target, kept, scaled = _counted_rows(table, y, weights)
     values = schema.read(table, model.used_columns if columns is None else columns, kept)
     outcome = np.zeros(len(kept))
@@ -181,7 +185,9 @@ def _with_headings(table: Table, names: Iterable[str] | None) -> Table:
         if len(given) != table.width:
             raise ValueError(f"names has {len(given)} names, but X has {table.width} columns.")
         table = replace(table, labels=given)
-    if len(table) and not table.width:
+    if not len(table):
+        raise ValueError(_NO_ROWS)
+    if not table.width:
         raise ValueError("X has no columns: there is nothing to fit.")
     check_unique(table.names, "X")
     for name in filter(_NO_HEADING.search, table.names):
@@ -194,9 +200,9 @@ def _with_headings(table: Table, names: Iterable[str] | None) -> Table:
 
 def _counted_rows(table: Table, y: Any, weights: Any) -> tuple[Table | None, Codes, Array | None]:
     """Line y and the weights up with X. Return y, and the rows that count with their weights."""
-    if not len(table):
-        raise ValueError("X has no rows. Check how the table was read and filtered.")
-    target = None if y is None else read_beside(table, y, "y")
+    if y is None:
+        raise TypeError("y must hold the response, a value for each row of X, but is None.")
+    target = None if y is NO_Y else read_beside(table, y, "y")
     if weights is None:
         return target, np.arange(len(table)), None
     column = read_beside(table, weights, "weights")

@@ -23,9 +23,9 @@ Record = dict[str, Any]  # plain JSON values
 
 
 def save(thing: Any, path: str | os.PathLike[str]) -> None:
-    """Write anything that has a `KIND`, a `schema` and a `_record()`."""
+    """Write a dataclass that has a `KIND` and a `schema`."""
     head = {"format": FORMAT, "version": VERSION, "kind": thing.KIND}
-    document = {**head, "schema": to_record(thing.schema), **thing._record()}
+    document = {**head, "schema": to_record(thing.schema), **to_record(thing)}
     document["checksum"] = _checksum(document)
     lines = [
         f' "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'

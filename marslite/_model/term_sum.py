@@ -104,13 +104,6 @@ class TermSum:
         """
         file.save(self, path)
 
-    def _record(self) -> Any:
-        return file.to_record(self)
-
-    @classmethod
-    def _from_record(cls, record: file.Record, schema: Schema) -> Any:
-        return file.from_record(cls, record, schema)
-
     def importance(self) -> Any:
         """Rank the columns."""
         raise NotImplementedError

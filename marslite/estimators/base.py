@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -90,12 +89,10 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return dict(self.get_params(deep=False))
 
     def _fit_sample(self, sample: Sample, n_terms: Any, **settings: Any) -> TermSum:
-        if n_terms is not None and not (isinstance(n_terms, Integral) and int(n_terms) >= 1):
+        if n_terms is not None and not (np.issubdtype(type(n_terms), np.integer) and n_terms >= 1):
             raise ValueError(f"n_terms must be a whole number of at least 1, not {n_terms!r}.")
         model = fit_sample(sample, **settings)
-        return (
-            model if n_terms is None else model.resize(min(int(n_terms), len(model.forward.terms)))
-        )
+        return model.resize(min(n_terms, len(model.forward.terms))) if n_terms else model
 
     def _keep(self, X: Any, models: Iterable[TermSum]) -> None:
         """Pool the models' terms, and record what scikit-learn's tools look for."""

@@ -94,13 +94,12 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the model. Only the ratios of the weights matter: they are not repeat counts."""
         settings = self._start(X, y)
-        if (C := settings.pop("C")) is not None and not (
-            isinstance(C, Real) and 0 < float(C) < math.inf
-        ):
+        C = settings.pop("C")
+        if C is not None and not (isinstance(C, Real) and 0 < float(C) < math.inf):
             raise ValueError(f"C must be a finite number above 0, not {C!r}.")
-        sample = read_sample(X, None, sample_weight, **reading_options(settings))
+        sample = read_sample(X, weights=sample_weight, **reading_options(settings))
         ridge = None if C is None else 1 / float(C)
-        classes, codes = read_classes(sample.beside(y, "y"))
+        classes, codes = read_classes(sample.beside(y, "y"), sample.schema.missing)
         if len(classes) > 2 and not self.__sklearn_tags__().classifier_tags.multi_class:
             raise ValueError("Only binary classification is supported. Use OneVsRestClassifier.")
         sample.refuse_copy(y)
@@ -110,12 +109,10 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         rows = np.column_stack([np.nan_to_num(sample.values), codes])
         self._order = order_levels(rows, [last], sample.y, sample.weights)[last]
         if len(classes) == 2:
-            schema = replace(
-                sample.schema, response=Response(BINOMIAL, classes=tuple(map(str, labels)))
-            )
-            self.model_ = self._fit_sample(
-                replace(sample, schema=schema, y=codes.astype(float)), ridge=ridge, **settings
-            )
+            response = Response(BINOMIAL, classes=tuple(map(str, labels)))
+            schema = replace(sample.schema, response=response)
+            sample = replace(sample, schema=schema, y=codes.astype(float))
+            self.model_ = self._fit_sample(sample, ridge=ridge, **settings)
             self.models_, self.term_coef_ = {labels[1]: self.model_}, self.model_.coef[None]
             self._keep(X, [self.model_])
         else:
@@ -148,10 +145,9 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         return np.asarray(self.classes_[self._order[best]])
 
     def _scores(self, X: Any) -> Array:
-        values = self._read(X)
-        coef = np.pad(
-            self.term_coef_.T, [(0, 0), (int(len(self.classes_) == 2), 0)]
-        )  # the first of two scores 0
+        values, coef = self._read(X), self.term_coef_.T
+        if len(self.classes_) == 2:
+            coef = np.pad(coef, [(0, 0), (1, 0)])  # the first class scores 0
         return by_chunks(
             lambda rows: basis_matrix(self.terms_, self.schema_.expand(rows)) @ coef, values
         )

@@ -32,7 +32,7 @@ def basis(model: Any, X: Any) -> pd.DataFrame:
     1        1.0     4.0     0.0
     """
     model = as_model(model)
-    sample, names = read_rows(model, X), list[str]()
+    sample, names = read_rows(model, X, empty_ok=True), list[str]()
     for name in map(str, model.terms):
         while name in names:  # your own column names can make two terms print alike
             name += "'"
@@ -67,8 +67,7 @@ def contributions(model: Any, X: Any) -> pd.DataFrame:
     ['intercept', 'temp', 'humidity:temp']
     """
     model = as_model(model)
-    sample, grouped = read_rows(model, X), groups(model)
-
+    sample, grouped = read_rows(model, X, empty_ok=True), groups(model)
     parts = np.empty((len(sample), len(grouped)), order="F")
     for part, own in zip(parts.T, grouped.values(), strict=True):
         alone = TermSum(model.schema, tuple(model.terms[i] for i in own), model.coef[own])
@@ -170,14 +169,14 @@ def _using(model: TermSum, group: Group) -> list[int]:
 
 
 def _total_spread(model: Model, name: str) -> float:
-    own, selected = _using(model, (name,)), np.array(model.backward.subsets[len(model.terms) - 1])
+    own, selected = _using(model, (name,)), np.array(model.subset)
     # R's first row is the direction of the intercept, so leaving it out subtracts the mean.
     centred = model.forward.triangle[1:, selected[own]] @ model.coef[own]
     return float(np.linalg.norm(centred) / np.sqrt(model.n_rows))
 
 
 def _gcv_without(model: Model, group: Group) -> float:
-    others = tuple(np.delete(model.backward.subsets[len(model.terms) - 1], _using(model, group)))
+    others = tuple(np.delete(model.subset, _using(model, group)))
     rss = max(least_squares(model.forward.triangle, others)[1], TOLERANCE * model.forward.tss)
     return gcv(rss, model.n_rows, len(others), model.backward.penalty)
 

@@ -153,40 +153,29 @@ def _qq(ax: Axes, table: pd.DataFrame) -> None:
 def _calibration(ax: Axes, table: pd.DataFrame) -> None:
     """Compare the means in bands of similar predictions, with bars of two standard errors."""
     edges = np.quantile(table["fitted"], np.linspace(0, 1, N_BANDS + 1)[1:-1])
-    weighted = table[["fitted", "observed", "residual"]].mul(table["weight"].to_numpy(), axis=0)
-    weighted = weighted.assign(
-        residual=weighted["residual"] ** 2, weight=table["weight"].to_numpy()
-    )
-    fitted, observed, squares, w = (
-        weighted.groupby(np.searchsorted(edges, table["fitted"])).sum().to_numpy().T
-    )
+    band, weight = np.searchsorted(edges, table["fitted"]), table["weight"].to_numpy()
+    weighted = table[["fitted", "observed", "residual"]].mul(weight, axis=0)
+    weighted = weighted.assign(residual=weighted["residual"] ** 2, weight=weight)
+    fitted, observed, squares, w = weighted.groupby(band).sum().to_numpy().T
     ax.axline((0, 0), slope=1, color=TRUTH, lw=0.8)
     ax.errorbar(fitted / w, observed / w, 2 * np.sqrt(squares) / w, fmt="o", color=FIT, ms=4, lw=1)
     ax.set(xlabel="mean prediction", ylabel="observed mean", title="Calibration")
 
 
 def _classes(ax: Axes, table: pd.DataFrame) -> None:
+    fitted, edges = table["fitted"], np.linspace(0, 1, 21).tolist()
     for k, name in enumerate(table.attrs["classes"]):
         share = table["weight"] * (table["observed"] if k else 1 - table["observed"])
-        ax.hist(
-            table["fitted"],
-            np.linspace(0, 1, 21).tolist(),
-            weights=share,
-            color=PALETTE[2 * k],
-            alpha=0.6,
-            label=f" {label(name)}",
-        )
+        key = f" {label(name)}"  # a legend leaves out a label that starts with an underscore
+        ax.hist(fitted, edges, weights=share, color=PALETTE[2 * k], alpha=0.6, label=key)
     ax.set(xlabel=label(f"probability of {name}"), ylabel="rows", title="The two classes")
     ax.legend(fontsize=SMALL, loc="upper center")
 
 
 def _roc(ax: Axes, table: pd.DataFrame) -> None:
     yes = table["weight"] * table["observed"]
-    counts = (
-        pd.DataFrame({"no": table["weight"] - yes, "yes": yes})
-        .groupby(-table["fitted"].to_numpy())
-        .sum()
-    )
+    shares = pd.DataFrame({"no": table["weight"] - yes, "yes": yes})
+    counts = shares.groupby(-table["fitted"].to_numpy()).sum()
     false, true = np.vstack([[0, 0], counts.cumsum() / counts.sum()]).T
     ax.plot([0, 1], [0, 1], color=TRUTH, lw=0.8)
     ax.plot(false, true, color=FIT)

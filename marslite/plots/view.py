@@ -63,11 +63,8 @@ class Ruler:
         low, high = self.column.low, self.column.high
         few_ticks(axis, integer=high - low >= 2)
         if np.isnan(self.values[-1]):
-            ticks = [
-                t
-                for t in axis.get_majorticklocs()
-                if low - 0.05 * (high - low) <= t <= high - 0.1 * (high - low)
-            ]
+            first, last = low - 0.05 * (high - low), high - 0.1 * (high - low)
+            ticks = [tick for tick in axis.get_majorticklocs() if first <= tick <= last]
             names = EngFormatter(sep="") if high - low >= LARGE else "{:.10g}".format
             axis.set_ticks([*ticks, self.places[-1]], [*map(names, ticks), "missing"])
 

@@ -1,6 +1,7 @@
 """Training data, the response and the weights, and the schema that prepares new rows."""
 
 import io
+from pkgutil import resolve_name
 
 import numpy as np
 import pandas as pd
@@ -164,3 +165,42 @@ def test_the_indicators_obey_the_one_memory_limit(monkeypatch):
     monkeypatch.setattr(marslite.limits, "MEMORY_LIMIT", 1e7)
     with pytest.raises(ValueError, match=r"MEMORY_LIMIT.*2000 levels of 'id'"):
         marslite.fit({"id": pd.Categorical(ids)}, ids)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "marslite:fit",
+        "marslite.selection:select_size",
+        "marslite.intervals:fit_intervals",
+        "marslite.averaging:fit_average",
+    ],
+)
+def test_every_way_to_fit_reads_its_data_alike(name):
+    fit, x = resolve_name(name), np.arange(60.0)
+    with pytest.raises(TypeError, match="y must hold the response"):
+        fit(x, None)
+    fitted = fit(np.where(x % 10, x, -999), abs(x - 20), names=["age"], missing={-999, -1})
+    column = getattr(fitted, "model", fitted).schema.column("age")
+    assert (column.gaps, column.low) == (6, 1)
+
+
+def test_rows_to_score_need_a_y():
+    with pytest.raises(TypeError, match="y must hold the response"):
+        marslite.diagnostics.residuals(MODEL, X, None)
+
+
+@pytest.mark.parametrize("y", [[1, -999, 1], [1, -999, 0]])
+def test_a_code_for_a_gap_is_no_class(y):
+    with pytest.raises(ValueError, match=r"y has missing.*row 1"):
+        marslite.fit(X, y, family="binomial", missing=-999)
+    with pytest.raises(ValueError, match=r"y has missing.*row 1"):
+        marslite.estimators.MARSClassifier(missing=-999).fit(X, y)
+
+
+def test_no_rows_give_an_empty_table_where_each_row_has_its_own_answer():
+    table, y = load_ozone()
+    intervals = marslite.intervals.fit_intervals(table, y)
+    assert intervals.predict(table[:0]).shape == (0, 3)
+    for explain in marslite.explain.basis, marslite.explain.contributions:
+        assert explain(intervals.model, table[:0]).equals(explain(intervals.model, table)[:0])
