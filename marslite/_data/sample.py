@@ -44,12 +44,10 @@ class Sample:
     def X(self) -> Array:
         """The encoded columns, which terms are made of."""
         if (size := self.y.nbytes * len(self.schema.names)) > limits.MEMORY_LIMIT:
-            widest = max(self.schema.columns, key=lambda column: len(column.levels))
-            hint = f", or group the {len(widest.levels)} levels of {widest.name!r}"
             raise ValueError(
                 f"These {len(self):,} rows would take {size / 1e9:.1f} GB of memory once encoded, "
                 f"and the limit is {limits.MEMORY_LIMIT / 1e9:g} GB (marslite.limits.MEMORY_LIMIT)."
-                f" Pass fewer rows{hint * bool(widest.levels)}."
+                f" Pass fewer rows or levels.{self.schema.note_on_levels}"
             )
         return self.schema.expand(self.values)
 

@@ -135,6 +135,13 @@ class Schema:
         """Column j has the encoded columns from starts[j] up to starts[j + 1]."""
         return tuple(accumulate((len(column.encoded) for column in self.columns), initial=0))
 
+    @property
+    def note_on_levels(self) -> str:
+        """A last sentence for a message about memory, if one column makes most of the encoded."""
+        widest = max(self.columns, key=lambda column: len(column.levels))
+        note = f" Much of the memory goes on the {len(widest.levels)} levels of {widest.name!r}."
+        return note if 2 * len(widest.levels) > len(self.names) else ""
+
     def position(self, name: str | int) -> int:
         """Return the position of a column. An array's columns may be given by number."""
         label = str(name) if self.named or isinstance(name, str) else f"x{name}"

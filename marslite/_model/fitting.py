@@ -37,7 +37,10 @@ def fit_fields(
     ridge, straight = _checked_ridge(ridge, family), linear_names(schema, linear)
     no_knots = linear_by_number(schema, straight)
     n_indicators = len(schema.names) - sum(not column.levels for column in schema.columns)
-    check_memory(len(sample), len(schema.names), settings, n_indicators)  # before X is built
+    try:
+        check_memory(len(sample), len(schema.names), settings, n_indicators)  # before X is built
+    except ValueError as error:
+        raise ValueError(f"{error}{schema.note_on_levels}") from None
     check_values(sample.X, sample.y, schema.names, settings.degree, no_knots)
     forward = forward_pass(
         sample.X,

@@ -9,7 +9,7 @@ import pytest
 
 import marslite
 from marslite._data.sample import read_rows, read_sample
-from marslite._data.schema import Column
+from marslite._data.schema import Column, Schema
 from marslite._data.tables import Table
 from marslite.datasets import load_ozone, load_titanic
 
@@ -204,3 +204,16 @@ def test_no_rows_give_an_empty_table_where_each_row_has_its_own_answer():
     assert intervals.predict(table[:0]).shape == (0, 3)
     for explain in marslite.explain.basis, marslite.explain.contributions:
         assert explain(intervals.model, table[:0]).equals(explain(intervals.model, table)[:0])
+
+
+def test_new_rows_obey_the_memory_limit_too(monkeypatch):
+    monkeypatch.setattr(marslite.limits, "MEMORY_LIMIT", 10)
+    with pytest.raises(ValueError, match=r"once encoded.*MEMORY_LIMIT.*2 levels of 'g'"):
+        marslite.explain.basis(MODEL, X)
+
+
+def test_thousands_of_levels_are_refused_before_their_indicators_are_built(monkeypatch):
+    monkeypatch.setattr(Schema, "expand", lambda *_: pytest.fail("the indicators were built"))
+    rows = np.arange(100_000)
+    with pytest.raises(ValueError, match=r"MEMORY_LIMIT.*6000 levels of 'shop'"):
+        marslite.fit({"shop": pd.Categorical(rows % 6000)}, rows)  # the indicators take 4.8 GB
