@@ -82,7 +82,7 @@ class Average(TermSum):
 
     def importance(self) -> pd.DataFrame:
         """Return the mean of the members' `Model.importance`."""
-        tables = pd.concat([member.importance() for member in self.members])
+        tables: pd.DataFrame = pd.concat([member.importance() for member in self.members])
         means = tables.groupby("column", sort=False).mean()
         return means.sort_values(["n_subsets", "gcv"], ascending=False)
 
