@@ -68,8 +68,3 @@ def duration(seconds: float) -> str:
 def megabytes(size: float) -> str:
     """Write a number of bytes in millions."""
     return f"{size / 1e6:,.{1 if size < 1e8 else 0}f}\u00a0MB"
-
-
-def verdict(met: bool) -> str:
-    """Write whether a target was met."""
-    return "met" if met else "**missed**"

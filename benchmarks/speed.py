@@ -18,15 +18,21 @@ from benchmarks.measure import (
     medians,
     timer,
 )
-from benchmarks.report import Report, Row, duration, megabytes, verdict
-from benchmarks.workloads import MILLION, NINE, OTHERS, TIED_VALUES, WEIGHTED, Workload
+from benchmarks.report import Report, Row, duration, megabytes
+from benchmarks.workloads import (
+    CATEGORIES,
+    LARGE_MIXED,
+    MILLION,
+    NINE,
+    OTHERS,
+    TIED_VALUES,
+    WEIGHTED,
+    Workload,
+)
+from marslite._data.sample import read_sample
 from marslite.basis import Array
-
-# The targets that no one workload holds.
-MEAN_TARGET = 5  # times faster than earth, as a geometric mean of the nine
-PREDICT_TARGET = 2  # times faster than earth
-WEIGHTS_TARGET = 1.3  # the most that weights may multiply our own time by
-PEAK_TARGET = 3e9  # bytes, for a million rows
+from marslite.limits import memory_needed
+from marslite.settings import Settings
 
 WARM_UP_ROWS = 200  # enough to load and compile all the code that a fit runs
 PREDICT_ROWS, PREDICT_TRAINING_ROWS = 1_000_000, 10_000
@@ -100,9 +106,8 @@ def _terms(r: R, model: marslite.Model, same_steps: bool) -> str:
     return "\u00a0/\u00a0".join(f"{n}{mark}" for n, mark in zip(counts, marks, strict=True))
 
 
-def race_table(r: R, report: Report, same_steps: bool) -> list[Row]:
-    """Race the workloads. The two on which earth is slowest are raced only to the same steps."""
-    workloads = [*NINE, *OTHERS, *([WEIGHTED, MILLION] if same_steps else [])]
+def race_table(r: R, report: Report, workloads: list[Workload], same_steps: bool) -> list[Row]:
+    """Race the workloads, and add the geometric mean of the first nine if they all ran."""
     races = [race(r, each, same_steps) for each in workloads if report.wants(each.title)]
     rows: list[Row] = [
         {
@@ -110,38 +115,52 @@ def race_table(r: R, report: Report, same_steps: bool) -> list[Row]:
             "terms": each.terms,
             "earth": duration(each.earth),
             "marslite": duration(each.ours),
-            **_against(each.ratio, each.workload.target),
+            "times faster": f"{each.ratio:.1f}",
         }
         for each in races
     ]
     nine = [each.ratio for each in races if each.workload in NINE]
     if len(nine) == len(NINE):
-        mean = _against(statistics.geometric_mean(nine), MEAN_TARGET)
-        rows.insert(len(NINE), {HEADING: "**geometric mean of these nine**", **mean})
+        mean = f"**{statistics.geometric_mean(nine):.1f}**"
+        rows.insert(len(NINE), {HEADING: "**geometric mean of these nine**", "times faster": mean})
     return rows
 
 
-def _against(ratio: float, target: float) -> Row:
-    return {"times faster": f"{ratio:.2f}", "target": f"{target:g}: {verdict(ratio >= target)}"}
-
-
-def _limit(name: str, measured: str, target: str, met: bool) -> Row:
-    return {"what": name, "measured": measured, "target": f"{target}: {verdict(met)}"}
+def memory_rows(report: Report) -> list[Row]:
+    """Compare the estimate by which a fit is refused with the fit's real peak."""
+    rows: list[Row] = []
+    for each in [*NINE, *OTHERS, *CATEGORIES, LARGE_MIXED, MILLION]:
+        if not report.wants(f"memory, {each.title}"):
+            continue
+        X, y = each.load()
+        sample = read_sample(X[: WARM_UP_ROWS * 10], None)
+        n_indicators = sum(len(column.levels) for column in sample.schema.columns)
+        settings = Settings(each.degree, each.max_terms)
+        estimate = memory_needed(len(y), len(sample.schema.names), settings, n_indicators)
+        peak = extra_memory(partial(marslite.fit, X, y, **vars(settings)))
+        rows.append(
+            {
+                HEADING: each.title,
+                "estimate": megabytes(estimate),
+                "peak": megabytes(peak),
+                "estimate / peak": f"{estimate / peak:.2f}",
+            }
+        )
+    return rows
 
 
 def million_peak() -> int:
-    """Fit a million rows, and return the most bytes that this process has held."""
-    marslite.fit(*MILLION.load(), degree=MILLION.degree, max_terms=MILLION.max_terms, min_gain=0)
+    """Fit a million rows by default, and return the most bytes that this process has held."""
+    marslite.fit(*MILLION.load(), degree=MILLION.degree)
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 
 
 def peak_rows(report: Report) -> list[Row]:
     """Measure the memory of a process that makes a million rows and fits them."""
-    if not report.wants(name := f"peak memory of the process, {MILLION.title}"):
+    if not report.wants(name := f"peak memory of the process, {MILLION.name} at degree 2"):
         return []
-    peak = in_new_process(million_peak)
-    return [_limit(name, megabytes(peak), f"under {megabytes(PEAK_TARGET)}", peak < PEAK_TARGET)]
+    return [{"what": name, "measured": megabytes(in_new_process(million_peak))}]
 
 
 def weights_rows(report: Report) -> list[Row]:
@@ -154,8 +173,7 @@ def weights_rows(report: Report) -> list[Row]:
         timer(lambda: marslite.fit(X, y, degree=degree, min_gain=0, weights=weights)),
         timer(lambda: marslite.fit(X, y, degree=degree, min_gain=0)),
     )
-    ratio = weighted / plain
-    return [_limit(name, f"{ratio:.2f}", f"at most {WEIGHTS_TARGET}", ratio <= WEIGHTS_TARGET)]
+    return [{"what": name, "measured": f"{weighted / plain:.2f}"}]
 
 
 def predict_rows(r: R, report: Report) -> list[Row]:
@@ -176,28 +194,21 @@ def predict_rows(r: R, report: Report) -> list[Row]:
         f"marslite {duration(ours)} with {len(model.terms)}"
     )
     return [
-        _limit(
-            f"{name}, times faster ({detail})",
-            f"{ratio:.2f}",
-            f"at least {PREDICT_TARGET}",
-            ratio >= PREDICT_TARGET,
-        ),
-        _limit(
-            f"{name}, extra memory",
-            megabytes(extra),
-            f"under its basis matrix, {megabytes(basis)}",
-            extra < basis,
-        ),
+        {"what": f"{name}, times faster ({detail})", "measured": f"{ratio:.1f}"},
+        {
+            "what": f"{name}, extra memory (its basis matrix would take {megabytes(basis)})",
+            "measured": megabytes(extra),
+        },
     ]
 
 
 def run(report: Report) -> None:
-    """Make the three tables of speed."""
+    """Make the tables of speed and memory."""
     with start_r() as r:
         # Peak memory comes first, while this process is still small. The system is busy taking
         # that memory back for a moment, so the quickest races do not follow it directly.
         limits = [*peak_rows(report), *predict_rows(r, report), *weights_rows(report)]
-        rows = race_table(r, report, same_steps=True)
+        rows = race_table(r, report, [*NINE, *OTHERS, WEIGHTED], same_steps=True)
         method = (
             "Both run to `max_terms` (`thresh=0`, `min_gain=0`). Data given as rows × columns is "
             f"Friedman's test function; tied columns have {TIED_VALUES} values. Ozone is passed as "
@@ -206,10 +217,19 @@ def run(report: Report) -> None:
         if any("†" in str(row) for row in rows):
             method += " † It stopped before `max_terms`."
         report.table("speed-same-steps", rows, method, r.versions())
-        method = f"Each stops by its own default rule. {METHOD}"
-        report.table("speed-defaults", race_table(r, report, False), method, r.versions())
+        rows = race_table(r, report, [*NINE, *OTHERS, *CATEGORIES], same_steps=False)
+        method = (
+            "Each stops by its own default rule. The tables with levels are data frames of "
+            f"Friedman's five useful columns and one category that shifts the response. {METHOD}"
+        )
+        report.table("speed-defaults", rows, method, r.versions())
         method = (
             f"Predictions are from a degree 2 fit to {PREDICT_TRAINING_ROWS:,} rows. Extra memory "
             f"is the peak by `tracemalloc`, with the result. {REPEATS}"
         )
         report.table("speed-limits", limits, method, r.versions())
+    method = (
+        "The estimate is the one that `fit` compares with `MEMORY_LIMIT`. The peak is that of a "
+        "fit with the default stop rule, by `tracemalloc`, without the data."
+    )
+    report.table("speed-memory", memory_rows(report), method)

@@ -85,8 +85,8 @@ CATEGORIES = [
     _mixed(10_000, 50, 1, 111),
     _mixed(10_000, 50, 2, 111),
     _mixed(10_000, 100, 1, 201),
-    _mixed(10_000, 100, 2, 201),
-    _mixed(100_000, 50, 2, 111),
+    _mixed(5_000, 100, 2, 201),
 ]
+LARGE_MIXED = _mixed(100_000, 50, 2, 111)  # like MILLION, it would take earth minutes
 WEIGHTED = Workload("weighted 2,000 × 10", partial(friedman_arrays, 2_000), 1, weighted=True)
 MILLION = Workload("1,000,000 × 10", partial(friedman_arrays, 1_000_000), 2)

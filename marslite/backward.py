@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Array
 from marslite.gcv import gcv
-from marslite.projection import Projection, Triangle
-from marslite.search import TOLERANCE, is_clear
+from marslite.projection import Triangle
+from marslite.search import TOLERANCE
 
-FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
-SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
+Subset = tuple[int, ...]  # positions among the grown terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +29,7 @@ class Backward:
         return range(1, len(self.subsets) + 1)
 
     def best_size(self, max_terms: int | None = None) -> int:
-        """Return the size with the lowest GCV (chapter 7). A tie takes the smaller."""
+        """Return the size with the lowest GCV, up to `max_terms`. A tie takes the smaller."""
         return int(np.argmin(self.gcv[:max_terms])) + 1
 
 
@@ -63,29 +62,33 @@ def backward_pass(
     exact_fit = TOLERANCE * rss[0]  # rounding error must not choose between fits as good as this
     scores = []
     for subset, error in zip(subsets, rss, strict=True):
-        lines = sum(0 < m <= n_lines for m in subset)
+        lines = len(set(subset).intersection(range(1, n_lines + 1)))
         scores.append(gcv(max(error, exact_fit), n_rows or len(data), len(subset), penalty, lines))
     return Backward(tuple(subsets), np.array(rss), np.array(scores), tuple(removed), penalty)
 
 
-def prune(fit: Triangle, textbook: bool) -> tuple[list[tuple[int, ...]], list[float], list[int]]:
+def prune(fit: Triangle, textbook: bool) -> tuple[list[Subset], list[float], list[int]]:
     """Return the best subset seen of each size, its RSS, and the terms in order of removal.
 
-    On the way down we also score the leading terms of each subset (the first alone, the first two
-    and so on), which sometimes beat the greedy subset of their size. The textbook does not.
+    `fit` is the least-squares fit of the terms that are left. Unless `textbook` is set, we also
+    score its leading terms (the first alone, the first two and so on), which can be better than
+    the greedy subset of their size.
     """
-    keep, removed = list(range(fit.size)), list[int]()
-    best_subsets, best_rss = [tuple[int, ...]()] * fit.size, [np.inf] * fit.size
-    tie = TOLERANCE * fit.leading_rss()[0]  # a share of TSS
+    keep, removed = list(range(fit.size)), []
+    best_subsets: list[Subset] = [()] * fit.size
+    best_rss = [np.inf] * fit.size
+    tie = TOLERANCE * fit.leading_rss()[0]  # a share of TSS, the RSS of the intercept alone
     while True:
-        for k, rss in enumerate(fit.leading_rss()):
-            if rss < best_rss[k] - tie and (k + 1 == len(keep) or not textbook):
-                best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss
+        rss = fit.leading_rss()
+        for k in [len(keep) - 1] if textbook else range(len(keep)):
+            if rss[k] < best_rss[k] - tie:
+                best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss[k]
         if len(keep) == 1:
-            return best_subsets, best_rss, removed
+            break
         m = cheapest(removal_costs(fit), tie)
         removed.append(keep.pop(m))
         fit = fit.without(m)
+    return best_subsets, best_rss, removed
 
 
 def removal_costs(fit: Triangle) -> list[float]:
@@ -97,37 +100,10 @@ def removal_costs(fit: Triangle) -> list[float]:
 def cheapest(costs: list[float], tie: float) -> int:
     """Pick the term to remove: never the intercept, and the later term if two cost the same."""
     lowest = min(costs[1:])
-    return max(m for m, cost in enumerate(costs) if cost <= lowest + tie)
+    return max(m for m in range(1, len(costs)) if costs[m] <= lowest + tie)
 
 
 def least_squares(triangle: Array, subset: tuple[int, ...]) -> tuple[Array, float]:
     """Return the coefficients and the RSS of a subset of the terms, from the triangle of all."""
     fit = Triangle(triangle[:, [*subset, -1]])
     return fit.coef, fit.leading_rss()[-1]
-
-
-def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: float) -> list[int]:
-    """Return the columns to start again from, if the forward pass fell far behind (chapter 8).
-
-    One step at a time, it cannot see columns that help only together, such as a start and an end
-    time. Linear regression can, so we try it on y, and then on what the grown model leaves of y.
-    """
-    n = grown.n_rows
-    if not columns or n < 1 + len(columns) + SPARE_ROWS:
-        return []
-    targets = [(grown.centred, grown_gcv), (grown.residual, grown.rss / n)]
-    for (target, ours), rss in zip(targets, grown.rss_of_lines(X, columns), strict=True):
-        theirs = gcv(rss, n, 1 + len(columns), penalty=0)
-        if ours > FAR_BEHIND * theirs and is_clear(ours - theirs, theirs, n):
-            fit = Projection(target / grown.root, grown.weights, capacity=1 + len(columns))
-            return fewest_lines(X, columns, fit)
-    return []
-
-
-def fewest_lines(X: Array, columns: list[int], fit: Projection) -> list[int]:
-    """Grow `fit` by a line for each column, and prune to the fewest lines that are as good."""
-    added = [j for j in columns if fit.add(fit.root * (X[:, j] - X[:, j].min()), TOLERANCE)]
-    R = fit.triangle(fit.size)
-    path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)
-    subset = path.subsets[np.flatnonzero(path.gcv <= path.gcv[-1])[0]]
-    return [added[m - 1] for m in reversed(path.removed) if m in subset]  # the most useful first

@@ -42,11 +42,8 @@ class Factor:
 
     @property
     def printed_knot(self) -> float:
-        """The knot as it was typed, or else with the fewest digits that keep it within `slack`."""
-        rounded = [float(f"{self.knot:.{digits}g}") for digits in range(6, 18)]
-        if self.knot in rounded[:7]:  # nobody types more than 12 digits
-            return self.knot + 0.0  # which turns -0 into 0
-        return next(value for value in rounded if abs(value - self.knot) <= self.slack)
+        """The knot, rounded for printing."""
+        return round_knot(self.knot, self.slack)
 
     def __str__(self) -> str:
         knot = repr(float(self.printed_knot)).removesuffix(".0")
@@ -99,6 +96,14 @@ def basis_matrix(terms: Sequence[Term], X: ArrayLike) -> Array:
     """
     matrix = as_matrix(X)
     return np.array([term(matrix) for term in terms]).T
+
+
+def round_knot(knot: float, slack: float) -> float:
+    """Return a knot as it was typed, or else with the fewest digits that keep it within `slack`."""
+    if float(f"{knot:.12g}") == knot:  # nobody types more than 12 digits
+        return knot + 0.0  # which turns -0 into 0
+    rounded = (float(f"{knot:.{digits}g}") for digits in range(6, 18))
+    return next(value for value in rounded if abs(value - knot) <= slack)
 
 
 def printing_slack(x: Array, knot: float) -> float:

@@ -1,4 +1,7 @@
-"""The forward pass: grow a model greedily, by a pair of hinges at each step (chapters 4 and 5)."""
+"""The forward pass: grow a model greedily, by a pair of hinges at each step (chapters 4 and 5).
+
+`search` explains `fit` and LINEAR. `Settings` turns what the user gave into the limits used here.
+"""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marslite.backward import missed_lines
+from marslite.backward import backward_pass
 from marslite.basis import Array, Factor, Term, as_matrix, printing_slack
 from marslite.fast_search import FastSearch
 from marslite.gcv import gcv
@@ -17,6 +20,9 @@ from marslite.search import LINEAR, TOLERANCE, Candidate, Search, is_clear, rest
 from marslite.settings import Settings
 
 CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (appendix B, rule 7)
+ANY_NOVELTY = 1e-20  # one far value can make a useful term's share of novelty nearly this small
+FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
+SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
 
 Allowed = Callable[[tuple[int, ...]], bool]
 
@@ -157,7 +163,7 @@ class Growth:
 
     def is_safe(self, candidate: Candidate) -> bool:
         """Pass over, for good, a candidate that rests on a few rows (chapter 5)."""
-        if not self.settings.cautious:
+        if not self.settings.cautious:  # as at degree 1, with textbook=True or with max_share=1
             return True
         which = candidate.parent, candidate.column, candidate.knot
         if which in self.passed_over:
@@ -186,7 +192,7 @@ class Growth:
         b, added = self.fit.root * parent(self.X), []
         for factor in self.new_factors(candidate):
             in_doubt = factor.kind == "lower" and not candidate.line_is_new
-            if self.fit.add(b * factor(self.X), TOLERANCE if in_doubt else TOLERANCE**2):
+            if self.fit.add(b * factor(self.X), TOLERANCE if in_doubt else ANY_NOVELTY):
                 added.append(parent * factor)
         self.parents |= {term: self.partners(term) for term in added}
         knot = None if candidate.knot == LINEAR else candidate.knot
@@ -227,7 +233,8 @@ class Growth:
             return f"it took the {steps} that max_terms = {self.max_terms} allows"
         if self.is_exact():
             return "the fit is exact"
-        if self.small_steps >= self.settings.degree:  # a product may pay only at its last factor
+        # A product may gain nothing until its last factor, so we allow a small step for each one.
+        if self.small_steps >= self.settings.degree:
             if self.n_lines:
                 return "it started again from straight lines, and further gains were small"
             return f"the gain fell below min_gain = {self.settings.gain_limit:g}"
@@ -242,8 +249,35 @@ class Growth:
         return min(scores)
 
     def result(self) -> Forward:
-        """Return the grown model. Small steps at the end are undone."""
+        """Return the grown model, without the small steps that told the pass to stop."""
         steps = tuple(self.steps[: len(self.steps) - self.small_steps])
         terms = (Term(), *(term for step in steps for term in step.terms))
         tss, triangle = self.fit.tss, self.fit.triangle(len(terms))
         return Forward(terms, steps, self.stop_reason, tss, triangle, self.max_terms, self.n_lines)
+
+
+def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: float) -> list[int]:
+    """Return the columns to start again from, if the forward pass fell far behind (chapter 8).
+
+    One step at a time, it cannot see columns that help only together, such as a start and an end
+    time. Linear regression can, so we try it on y, and then on what the grown model leaves of y.
+    """
+    n = grown.n_rows
+    if not columns or n < 1 + len(columns) + SPARE_ROWS:
+        return []
+    targets = [(grown.centred, grown_gcv), (grown.residual, grown.rss / n)]
+    for (target, ours), rss in zip(targets, grown.rss_of_lines(X, columns), strict=True):
+        theirs = gcv(rss, n, 1 + len(columns), penalty=0)
+        if ours > FAR_BEHIND * theirs and is_clear(ours - theirs, theirs, n):
+            fit = Projection(target / grown.root, grown.weights, capacity=1 + len(columns))
+            return fewest_lines(X, columns, fit)
+    return []
+
+
+def fewest_lines(X: Array, columns: list[int], fit: Projection) -> list[int]:
+    """Grow `fit` by a line for each column, and prune to the fewest lines that are as good."""
+    added = [j for j in columns if fit.add(fit.root * (X[:, j] - X[:, j].min()), TOLERANCE)]
+    R = fit.triangle(fit.size)
+    path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)
+    subset = path.subsets[np.flatnonzero(path.gcv <= path.gcv[-1])[0]]
+    return [added[m - 1] for m in reversed(path.removed) if m in subset]  # the most useful first

@@ -1,4 +1,9 @@
-"""Which values of a column may become knots: chapter 8, and rules 1 to 4 of appendix B."""
+"""Which values of a column may become knots.
+
+Chapter 8 explains the two spans. The numbered rules, which place the knots exactly where earth
+does, are in appendix B. The fast search lays out the same knots in `fast_search/grid.py`, and a
+test compares the two, so a change here must be made there too.
+"""
 
 import math
 
@@ -38,7 +43,7 @@ def candidate_knots(
     active = np.ones(len(x), bool) if active is None else np.asarray(active, dtype=bool)
     settings = Settings(min_span=min_span, end_span=end_span, textbook=textbook)
     if textbook or not active.any():
-        return np.unique(x[active])  # chapters 4 and 5: every value on an active row
+        return np.unique(x[active])  # chapter 4; a knot at either end will add nothing
     if active.all() and settings.default_spans and len(np.unique(x)) <= FEW_VALUES:
         return few_value_knots(x)
     return grid_knots(x, active, *spans(len(x), int(active.sum()), n_columns, settings))
@@ -48,10 +53,11 @@ def spans(n_rows: int, n_active: int, n_columns: int, settings: Settings) -> tup
     """Return the end span and the min span, by Friedman's formulas unless they were given.
 
     The end span is the number of rows at each end of a column that get no knot (rule 1), and
-    the min span is the number of rows from one knot to the next (rule 2).
+    the min span is the number of rows from one knot to the next (rule 2). Given spans are not
+    widened for a product, but no end span may cover the whole column.
     """
     end_span = math.floor(3 + math.log2(n_columns / ALPHA))
-    if n_active < n_rows:  # the parent is not the intercept
+    if n_active < n_rows:  # a product: only the intercept is active on every row
         end_span *= PRODUCT_SPAN
     end_span = min(settings.end_span or end_span, n_rows // 2 - 1)
     min_span = math.floor(math.log2(n_active * n_columns / -math.log(1 - ALPHA)) / 2.5)
@@ -64,9 +70,12 @@ def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
     The grid passes through the highest position that the end span allows, moved down by half of
     the spare rows (rule 3).
     """
-    room = max(0, n_rows - 2 * end_span)
-    spare = room if room <= min_span else room % min_span or min_span
-    return (end_span + spare // 2 - 1) % min_span
+    allowed = max(0, n_rows - 2 * end_span)  # positions between the two end spans
+    spare = allowed % min_span
+    if spare == 0 and allowed > 0:
+        spare = min_span
+    anchor = end_span + spare // 2  # this many rows lie above one knot of the grid
+    return (anchor - 1) % min_span  # the walk starts with one row above it
 
 
 def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int) -> Array:
@@ -74,6 +83,7 @@ def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int
     order = np.lexsort((active, x))  # by x, with inactive rows first among equal values
     x, active = x[order], active[order]
     top = x[active].max()  # never a knot, however many rows share it (rule 4)
+    # A knot at position i lies just below row i + 1, so that is the row which must be active.
     positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]
     grid = positions[rows_skipped(len(x), end_span, min_span) :: min_span]
 
@@ -88,11 +98,12 @@ def clear_of_the_ends(
 ) -> NDArray[np.bool_]:
     """Say which positions the end span allows (rule 1), given the active rows on each side.
 
-    At the low end earth counts all rows, active or not. We ask for some active ones as well.
+    At the low end earth counts all rows, active or not. We also ask for a third as many active
+    ones, which matters only for a product.
     """
     return (above >= end_span) & (position >= end_span) & (below >= end_span // PRODUCT_SPAN)
 
 
 def few_value_knots(x: Array) -> Array:
-    """Return the values that have two rows strictly on each side (exercise 8.2)."""
+    """Return the values that have two rows strictly on each side (exercise B.2)."""
     return np.array([t for t in np.unique(x) if np.sum(x < t) >= 2 and np.sum(x > t) >= 2])

@@ -16,15 +16,18 @@ MAX_EXPONENT = 130  # a term times y gets squared, and floats end near 1e308 and
 # A hinge that covers a value this many times sqrt(rows) quartile ranges away has a sum of squares
 # so large that the novelty of an ordinary knot falls below the search's tolerance.
 MAX_REACH = 3000
-# The fast search's memory grows with the rows that its parents are active on. Measured, those come
-# to about this many times all the rows, times the square root of the number of slots.
-ACTIVE_ROWS = 1.6
+# The fast search's memory grows with its parents' active rows. Measured as a multiple of all the
+# rows, those start out near ACTIVE_ROWS x sqrt(slots). In a long pass each slot adds up to
+# ACTIVE_SHARE, but a pass that may stop for small gains seldom uses more than a third of its slots.
+ACTIVE_ROWS, ACTIVE_SHARE = 1.6, 0.3
 
 
 def memory_needed(n_rows: int, n_columns: int, settings: Settings, n_indicators: int = 0) -> float:
-    """Estimate the peak memory, in bytes, of a fit that runs all the way to max_terms."""
+    """Estimate the peak memory, in bytes, of a fit that uses much of its max_terms."""
     slots, numeric = min(n_rows, settings.term_limit(n_columns) + 1), n_columns - n_indicators
-    parents = 1 + (ACTIVE_ROWS * math.sqrt(slots) if settings.degree > 1 else 0)
+    used = slots / 3 if settings.gain_limit else slots
+    active = max(ACTIVE_ROWS * math.sqrt(slots), ACTIVE_SHARE * used)
+    parents = 1 + (active if settings.degree > 1 else 0)
     span = 1 if settings.textbook else spans(n_rows, n_rows, n_columns, settings)[1]
     per_value = (12 if n_rows <= 2 * BLOCK else 4) + 56 / span  # its row and x; more for each knot
     search = numeric * (12 + parents * per_value) + 16 * parents  # the sorted columns come first

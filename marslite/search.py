@@ -1,6 +1,11 @@
-"""The plain search: score every candidate by least squares, as chapters 4, 5 and 8 do.
+"""How a step is chosen: first the plain search, and then the guards against luck.
 
-It is slow, and it defines the answers that `fast_search` (chapter 9) must give.
+The plain search scores every candidate by least squares, as chapters 4 and 5 do. It is slow, so
+the forward pass uses `fast_search` (chapter 9), which must give the same answers.
+
+`fit` is the model so far: a `Projection`, with its `basis`, `residual`, `rss` and `size`. To weight
+the rows we multiply every term by `fit.root`, the square root of the weights. Without weights that
+is a column of ones, so it is also the intercept.
 """
 
 from collections.abc import Collection, Iterator
@@ -15,14 +20,9 @@ from marslite.settings import Settings
 
 TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
-LINEAR = np.inf  # the "knot" of a linear factor: a tie goes to the higher knot, so to this
-LUCKY_GAIN = 10  # times the noise variance: about what a searched knot gains by luck
-CLEAR_GAIN = 30  # times the noise variance: well beyond luck
-PRODUCT_FEE = 6  # times the noise variance: about what a choice of 20 parents gains by luck
-HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
-ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
-NO_PRODUCT = 2  # a step that is not a product is safer, and may have this many times max_share
-EVEN_ROWS = 8  # even with no skew, one row of a product holds about this many rows' worth
+# A step may bring a linear factor, x less its smallest value, in place of a pair. A column of zeros
+# and ones needs that. We give it this "knot", so that it wins a tie, as the higher knot does.
+LINEAR = np.inf
 
 Parents = dict[Term, list[int]]  # each term, and the columns that it may be multiplied by
 
@@ -119,6 +119,12 @@ def is_crowded(novelty: float, upper: Array, intercept: Array) -> bool:
     return novelty <= CROWDED * rss(intercept[:, None], upper)
 
 
+# The guards against luck. Gains are measured in noise variances, as in chapter 7.
+LUCKY_GAIN = 10  # about what the best knot on ten columns gains from pure noise
+CLEAR_GAIN = 30  # well beyond luck
+PRODUCT_FEE = 6  # about what luck adds when there are 20 parents to choose from
+
+
 def less_fee(gain: float, parent: Term, fit: Projection, settings: Settings) -> float:
     """Charge a product a fee, or the best of so many would win by luck alone (appendix B)."""
     if parent.degree == 0 or not settings.cautious:
@@ -130,6 +136,12 @@ def less_fee(gain: float, parent: Term, fit: Projection, settings: Settings) -> 
 def is_clear(gain: float, rss: float, n_rows: int) -> bool:
     """Say whether a gain is too large to be luck. The noise variance is about RSS / n, or less."""
     return gain >= CLEAR_GAIN * rss / n_rows
+
+
+EVEN_ROWS = 8  # with no skew at all, a product's top share can be 8 / n, so we always allow that
+ADDITIVE_LEEWAY = 2  # a step that is not a product is safer, so its top share may be twice as high
+HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
+ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
 
 
 def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share: float) -> bool:
@@ -144,7 +156,7 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
         suspects = [term for term in terms if top_share(term) > limit]
     else:  # every hinge that covers a far value has a high share, so we ask about its new part
         new = new_part(terms, candidate.line_is_new, fit)
-        suspects = [new] if top_share(new) > NO_PRODUCT * limit else []
+        suspects = [new] if top_share(new) > ADDITIVE_LEEWAY * limit else []
     if suspects and not is_clear(candidate.score, fit.rss - candidate.score, fit.n_rows):
         return True
     return not all(earns_its_place(terms, heaviest_rows(term, fit), fit) for term in suspects)
@@ -157,7 +169,10 @@ def top_share(term: Array) -> float:
 
 
 def new_part(terms: list[Array], line_is_new: bool, fit: Projection) -> Array:
-    """Return what the model cannot imitate of a line, or the model and the line of a pair."""
+    """Return the novelty, row by row, of a step's line. For a pair, return that of its bend.
+
+    The bend is what is left of a hinge once the model and the pair's own line have imitated it.
+    """
     new = fit.residual_of(min(terms, key=lambda term: term @ term))  # either hinge would do
     if len(terms) == 2 and line_is_new:
         line = fit.residual_of(terms[0] - terms[1])

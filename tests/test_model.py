@@ -163,3 +163,8 @@ def test_importance_is_negative_for_a_column_that_only_raises_gcv():
     noise = np.random.default_rng(0).normal(size=len(y))
     model = marslite.fit({"noise": noise}, y, linear="noise", penalty=20, min_gain=0, prune=False)
     assert model.importance().loc["noise"].tolist() == [1, -100, 100]
+
+
+def test_the_levels_of_a_category_need_far_less_memory_than_numeric_columns():
+    settings = marslite.settings.Settings(degree=2)
+    assert memory_needed(100_000, 55, settings, 50) < 5e8 < memory_needed(100_000, 55, settings) / 3
