@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 from marslite import fit
 from marslite.datasets import load_ozone
 from marslite.diagnostics import influence
-from marslite.effects import slice_values
+from marslite.explain.effects import slice_values
 
 FITS = json.loads((Path(__file__).parent / "fixtures" / "earth.json").read_text())["fits"]
 X, y = load_ozone()
@@ -19,7 +19,7 @@ X, y = load_ozone()
 @pytest.fixture(scope="module", params=FITS)
 def both(request):
     earth = FITS[request.param]
-    return fit(X[earth["columns"]], y, degree=earth["degree"]), earth
+    return fit(X[earth["columns"]], y, degree=earth["degree"], max_share=1), earth
 
 
 def test_terms_coefficients_and_scores(both):
