@@ -27,6 +27,22 @@ def check_dots(dots: Any) -> None:
 
 
 @check
+def check_lower_dots(lower_dots: Callable[..., Any]) -> None:
+    """Check the code of exercise 9.1."""
+    rng = np.random.default_rng(0)
+    x, r = np.sort(rng.integers(9, size=12) ** 2.0), rng.normal(size=12)
+    from_knots = x - x[:, None]
+    want = hinge(-from_knots) @ r
+    mistakes = {
+        "a lower hinge is t - x, so the signs are the other way": -want,
+        "those are for the upper hinges": hinge(from_knots) @ r,
+    }
+    advice = "take the knot times the running sum of r, less the running sum of x * r"
+    diagnose(lower_dots(x, r), want, mistakes, advice)
+    _require_a_sweep(lambda values: lower_dots(values, values))
+
+
+@check
 def check_upper_dots(upper_dots: Callable[..., Any]) -> None:
     """Check exercise 9.2."""
     rng = np.random.default_rng(0)
@@ -72,11 +88,39 @@ def check_safe_squares(safe_squares: Callable[..., Any]) -> None:
     cases = [
         (burst, "even on small numbers, these are not the upper hinges' sums of squares"),
         (burst + 1e9, "near 1e9 the digits are still lost"),
-        (bursts, "that mends one burst, but not three far apart: which knots have small answers?"),
+        (
+            bursts,
+            "that mends one cluster, but not three far apart: which knots have small answers?",
+        ),
     ]
     for x, advice in cases:
         close(safe_squares(x), np.sum(hinge(x - x[:, None]) ** 2, axis=1), advice, atol=1e-6)
     _require_a_sweep(safe_squares)
+
+
+@check
+def check_fast_best_pair(fast_best_pair: Callable[..., Any]) -> None:
+    """Check exercise 9.5."""
+    rng = np.random.default_rng(0)
+    X = rng.uniform(0, 10, size=(FEW_ROWS, 3))
+    y = 9 * abs(X[:, 0] - 5) + 2 * hinge(X[:, 1] - 6) + rng.normal(size=FEW_ROWS)
+    B = np.column_stack([np.ones(FEW_ROWS), abs(X[:, 0] - 5)])
+
+    def rss_with(pair: tuple[int, float]) -> float:
+        offsets = X[:, pair[0]] - pair[1]
+        return rss(np.column_stack([B, hinge(offsets), hinge(-offsets)]), y)
+
+    column, knot = min(((j, t) for j in range(3) for t in X[:, j]), key=rss_with)
+    place = np.sum(X[:, column] < knot)
+    mistakes = {
+        "the gains are in sorted order, so sort the column too": (column, X[place, column]),
+        "return the knot itself, not its place": (column, place),
+        "return the column first": (knot, column),
+    }
+    advice = "that is not the pair that gains most beside B: did you search every column?"
+    diagnose(fast_best_pair(B, X, y), (column, knot), mistakes, advice)
+    refits = effort(fast_best_pair, B, X, y).solves >= FEW_ROWS
+    require(not refits, "the pair is right, but you fit every knot: use fast_gains")
 
 
 def _require_a_sweep(function: Callable[[Array], Any]) -> None:

@@ -13,6 +13,7 @@ from marslite.widgets.figures.empty_corner import EmptyCorner
 from marslite.widgets.figures.fold_product import FoldProduct
 from marslite.widgets.figures.grow_surface import GrowSurface
 from marslite.widgets.figures.imitate import Imitate
+from marslite.widgets.figures.lucky_knot import LuckyKnot
 from marslite.widgets.figures.running_sums import RunningSums
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.playground.data import playground_data
@@ -33,6 +34,7 @@ __all__ = [
     "GrowSurface",
     "HandsOn",
     "Imitate",
+    "LuckyKnot",
     "Playground",
     "Plot",
     "RunningSums",

@@ -32,12 +32,29 @@ def upper_dots(dot):
     return lambda x, b, q: [dot(x - t, b, q) for t in np.unique(x)]
 
 
+def refitting_search(answer):
+    def search(B, X, y):
+        def score(pair):
+            offsets = X[:, pair[0]] - pair[1]
+            return rss(np.column_stack([B, hinge(offsets), hinge(-offsets)]), y)
+
+        j, t = min(((j, t) for j in range(X.shape[1]) for t in X[:, j]), key=score)
+        return j, answer(X[:, j], t)
+
+    return search
+
+
 @pytest.mark.parametrize(
     ("check", "wrong", "advice"),
     [
         (ch09.check_dots, [0, -3, -7, -22], "signs"),
         (ch09.check_dots, [38, 31, 15, 0], "upper hinges"),
         (ch09.check_dots, [0, 3, 4, 15], "t times the sum"),
+        (ch09.check_lower_dots, lambda x, r: np.cumsum(x * r) - x * np.cumsum(r), "signs"),
+        (ch09.check_lower_dots, lambda x, r: [hinge(t - x) @ r for t in x], "you loop"),
+        (ch09.check_fast_best_pair, refitting_search(lambda x, t: t), "fit every knot"),
+        (ch09.check_fast_best_pair, refitting_search(lambda x, t: x[sum(x < t)]), "sorted order"),
+        (ch09.check_fast_best_pair, lambda B, X, y: (0, 5.0), "every column"),
         (ch09.check_upper_dots, upper_dots(lambda u, b, q: b * hinge(-u) @ q), "lower hinges"),
         (ch09.check_upper_dots, upper_dots(lambda u, b, q: hinge(u) @ q), "parent"),
         (ch09.check_upper_dots, upper_dots(lambda u, b, q: b * hinge(u) @ q), "you loop"),

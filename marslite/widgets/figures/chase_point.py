@@ -37,7 +37,8 @@ class ChasePoint(HandsOn):
 
     `truth` is a function of x, or its values at `x`. Each draw adds normal noise to it, with
     standard deviation `noise`; `y` replaces the first draw. With `spans`, the fit follows
-    marslite's own rules and the reader sets the spans. Otherwise it is textbook MARS.
+    marslite's own rules and the reader sets the spans, not the penalty. Otherwise it is
+    textbook MARS.
     """
 
     def __init__(
@@ -94,13 +95,7 @@ class ChasePoint(HandsOn):
         self.spans["min_span"], self.earlier = rows, []
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Drag any point up or down. Then redraw the noise, and change the penalty.")
-        scene.button("Redraw the noise", self.redraw, primary=True)
-        scene.button("Next point", self.next_point)
-        scene.slider("Penalty", PENALTIES, self.penalty, on="penalty")
-        if self.spans:
-            scene.slider("End span", SPANS, self.spans["end_span"], on=self.set_end_span)
-            scene.slider("Min span", SPANS, self.spans["min_span"], on=self.set_min_span)
+        self._draw_controls(scene)
         path = self._path()
         scores, size = self._scores(path), self._size(path)
         misses = basis_matrix(path["terms"], self.x) @ path["coefs"] - self.truth[:, None]
@@ -112,6 +107,21 @@ class ChasePoint(HandsOn):
         floor = f"noise alone: {self.noise**2:g}"
         scene.number("Error on new rows", errors[size - 1], colour="held-out", detail=floor)
         scene.note(self._remark(size, int(errors.argmin()) + 1))
+
+    def _draw_controls(self, scene: Scene) -> None:
+        if self.spans:
+            scene.prompt("Drag the last point far down. Which span stops the fit from chasing it?")
+            scene.slider("End span", SPANS, self.spans["end_span"], on=self.set_end_span)
+            scene.slider("Min span", SPANS, self.spans["min_span"], on=self.set_min_span)
+        else:
+            scene.prompt("Set the penalty, and redraw the noise. You can drag any point, too.")
+            scene.slider("Penalty", PENALTIES, self.penalty, on="penalty")
+        scene.button("Redraw the noise", self.redraw, primary=True)
+        scene.button("Choose another point to drag", self.next_point)
+
+    def _allowed_knots(self) -> Array:
+        end_span, min_span = self.spans["end_span"], self.spans["min_span"]
+        return candidate_knots(self.x, end_span=end_span, min_span=min_span)
 
     def _draw_fit(self, scene: Scene, path: Path) -> None:
         alt = "Noisy points around a true curve, and the fit that GCV selects."
@@ -136,9 +146,7 @@ class ChasePoint(HandsOn):
         heights = basis_matrix(path["terms"], knots) @ coef
         plot.dots(knots, heights, colour="knot", size=9, label="knot")
         if self.spans:
-            allowed = candidate_knots(
-                self.x, end_span=self.spans["end_span"], min_span=self.spans["min_span"]
-            )
+            allowed = self._allowed_knots()
             plot.segments(allowed, plot.y.ends[0], allowed, plot.y.low, colour="knot")
         x, y = self.x[self.row], self.y[self.row]
         plot.handle("The chosen point", x=x, y=y, on=self.lift, stops=[x], colour="truth")
@@ -173,11 +181,13 @@ class ChasePoint(HandsOn):
 
     def _remark(self, size: int, best: int) -> str:
         words = f"GCV keeps {count(size, 'term')}. On new rows {best} would do best."
+        if self.spans:
+            words = f"The spans allow {count(len(self._allowed_knots()), 'knot')}. {words}"
         if not self.earlier:
             return words
         sizes = [*map(self._size, self.earlier), size]
         listed = ", ".join(map(str, sizes))
-        return f"{words} At this penalty the last {len(sizes)} draws keep {listed} terms."
+        return f"{words} With these settings the last {len(sizes)} draws keep {listed} terms."
 
     def _noisy(self) -> Array:
         return self.truth + np.random.default_rng(self.seed).normal(0, self.noise, len(self.x))
