@@ -110,7 +110,7 @@ class ChasePoint(HandsOn):
 
     def _draw_controls(self, scene: Scene) -> None:
         if self.spans:
-            scene.prompt("Drag the last point far down. Which span stops the fit from chasing it?")
+            scene.prompt("Drag the last point far down. Which span tames the fit's dive after it?")
             scene.slider("End span", SPANS, self.spans["end_span"], on=self.set_end_span)
             scene.slider("Min span", SPANS, self.spans["min_span"], on=self.set_min_span)
         else:
