@@ -23,6 +23,10 @@ parts:
       - file: book/12-classification
       - file: book/13-where-mars-misleads
       - file: book/14-your-own-data
+  - caption: IV. Beyond one model
+    chapters:
+      - file: book/15-many-models
+      - file: book/16-relatives
   - caption: Assignments
     chapters:
       - file: book/students
