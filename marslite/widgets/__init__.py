@@ -14,6 +14,7 @@ from marslite.widgets.figures.fold_product import FoldProduct
 from marslite.widgets.figures.grow_surface import GrowSurface
 from marslite.widgets.figures.imitate import Imitate
 from marslite.widgets.figures.lucky_knot import LuckyKnot
+from marslite.widgets.figures.pick_products import PickProducts
 from marslite.widgets.figures.running_sums import RunningSums
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.playground.data import playground_data
@@ -35,6 +36,7 @@ __all__ = [
     "HandsOn",
     "Imitate",
     "LuckyKnot",
+    "PickProducts",
     "Playground",
     "Plot",
     "RunningSums",

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import marslite
-from marslite.basis import hinge
+from marslite.basis import Term, hinge
 from marslite.datasets import load_ozone
-from marslite.widgets import BendByHand, EmptyCorner, GrowSurface, Imitate
+from marslite.widgets import BendByHand, EmptyCorner, GrowSurface, Imitate, PickProducts
 from marslite.widgets.hands_on import freeze, respond, thaw
 
 X, Y = load_ozone(as_frame=False)
@@ -91,10 +91,32 @@ def test_a_hinge_with_no_novelty_is_told_why(knot, reason):
     assert reason in figure.scene().lines[-1]
 
 
-@pytest.mark.parametrize("degree", [1, 2])
-@pytest.mark.parametrize("steps", [0, 2, 5])
-def test_the_surface_is_the_forward_pass_after_so_many_steps(degree, steps):
-    figure = send(send(GrowSurface(TWO, Y), ["degree"], degree), ["steps"], steps)
-    model = marslite.fit(TWO, Y, degree=degree, max_terms=1 + 2 * steps, textbook=True, prune=False)
-    assert number(figure, "Terms") == len(model.terms)
+def test_taking_the_greedy_steps_by_hand_gives_the_forward_pass():
+    model = marslite.fit(
+        TWO, Y, names=["x0", "x1"], degree=2, max_terms=5, textbook=True, prune=False
+    )
+    figure = GrowSurface(TWO, Y)
+    for step in model.forward.steps:
+        *inherited, factor = step.terms[0].factors
+        figure = send(figure, ["choose_parent"], str(Term(tuple(inherited))))
+        figure = send(figure, ["choose_column"], factor.name)
+        figure = send(send(figure, ["slide"], factor.knot), ["take"])
     assert number(figure, "Training error") == pytest.approx(model.rss / len(Y))
+
+
+def test_undo_takes_away_a_parent_that_was_chosen():
+    figure = send(send(GrowSurface(TWO, Y), ["slide"], 58), ["take"])
+    figure = send(figure, ["choose_parent"], "h(x0-58)")
+    assert figure.column == 1
+    figure = send(figure, ["undo"])
+    assert figure.parent == Term()
+    assert number(figure, "Training error") == pytest.approx(Y.var())
+
+
+def test_a_product_joins_the_additive_model_and_leaves_it():
+    figure = PickProducts(TWO, Y, ["temp", "dryness"], "ozone")
+    hot, dry = hinge(TEMP - 59), hinge(DRYNESS - 44)
+    figure = send(figure, ["choose", 7], True)
+    assert number(figure, "RSS") == pytest.approx(rss(Y, TEMP, DRYNESS, hot, dry, hot * DRYNESS))
+    figure = send(figure, ["choose", 7], False)
+    assert number(figure, "RSS") == pytest.approx(rss(Y, TEMP, DRYNESS, hot, dry))

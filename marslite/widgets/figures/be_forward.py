@@ -37,6 +37,7 @@ class BeForward(HandsOn):
         greedy = forward_pass(self.x, self.y, textbook=True, max_terms=2 * MAX_STEPS + 1)
         self.greedy_rss = [greedy.tss, *(step.rss for step in greedy.steps)]
         self.knots: list[float] = []
+        self.earlier_gains: list[Array] = []  # a curve for each step taken
         self.trial, self.all_gains, self.remark = 0, False, ""
         self._survey()
         for _ in range(steps):
@@ -62,6 +63,7 @@ class BeForward(HandsOn):
                 f"The greedy choice was {self.candidates[best]:g}, "
                 f"which gains {figures(self.gains[best])}."
             )
+        self.earlier_gains.append(self.gains)
         self.knots.append(float(knot))
         self._survey()
 
@@ -72,7 +74,7 @@ class BeForward(HandsOn):
 
     def undo(self) -> None:
         """Take back the last step."""
-        del self.knots[-1:]
+        del self.knots[-1:], self.earlier_gains[-1:]
         self.remark = ""
         self._survey()
 
@@ -116,9 +118,12 @@ class BeForward(HandsOn):
 
     def _draw_gains(self, scene: Scene) -> None:
         alt = "The gain of a pair at each knot that has been tried."
-        low, high = self.gains.min(), self.gains.max()
-        limits = [low, high + 0.35 * (high - low)]  # with room for the label
+        peak = self.gains.max()
+        limits = [0, 1.35 * peak]  # with room for the label
         plot = scene.plot(alt, x=self.x, y=limits, title="Gain", x_label=self.x_label, height=100)
+        for earlier in self.earlier_gains[-1:]:
+            ghost, label = earlier * peak / earlier.max(), "a step ago, rescaled"
+            plot.line(self.candidates, ghost, colour="data", style="dashed", label=label)
         seen = slice(None) if self.all_gains else slice(self.traced[0], self.traced[1] + 1)
         knot, gain = self.candidates[self.trial], self.gains[self.trial]
         plot.area(self.candidates[seen], 0, self.gains[seen], colour="knot")

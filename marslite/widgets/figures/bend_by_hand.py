@@ -36,6 +36,7 @@ class BendByHand(HandsOn):
             raise ValueError("A line needs three different values of x before it can bend.")
         self.name, self.x_label, self.y_label = name, x_label, y_label
         self.heights = [0.0, 0.0, 0.0]  # at the left end, the knot and the right end
+        self.tried: list[list[float]] = []  # each knot so far, with the lowest RSS it allows
         self.move_knot(knot, 0)
         self.heights = np.polyval(np.polyfit(self.x, self.y, 1), self._places()).tolist()
         self.straight = self._rss(self._coef())
@@ -44,6 +45,8 @@ class BendByHand(HandsOn):
     def move_knot(self, x: float, y: float) -> None:
         """Move the joint to this height, at the nearest value of x."""
         self.knot, self.heights[1] = float(self.stops[np.abs(self.stops - x).argmin()]), y
+        if self.knot not in [knot for knot, _ in self.tried]:
+            self.tried = sorted([*self.tried, [self.knot, self._rss(self._best())]])
 
     def move_end(self, which: int, _x: float, y: float) -> None:
         """Move the left end (0) or the right end (2) up or down."""
@@ -67,6 +70,7 @@ class BendByHand(HandsOn):
             x, on = places[which], partial(self.move_end, which)
             plot.handle(label, x=x, y=self.heights[which], on=on, stops=[x], colour="fit")
         plot.handle("Knot", x=self.knot, y=self.heights[1], on=self.move_knot, stops=self.stops)
+        self._draw_tried(scene)
 
         mine, best = self._rss(self._coef()), self._rss(self._best())
         scene.formula(formula(self._terms(), self._coef(), self.y_label))
@@ -76,6 +80,14 @@ class BendByHand(HandsOn):
             scene.note("That is the best fit with the knot here. Could another knot do better?")
         else:
             scene.note(f"With the knot at {self.knot:g}, the RSS can fall to {figures(best)}.")
+
+    def _draw_tried(self, scene: Scene) -> None:
+        knots, lowest = np.transpose(self.tried)
+        title = "The lowest RSS that each knot you have tried allows"
+        limits = [min(lowest.min(), 0.8 * self.straight), self.straight]
+        plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=100)
+        plot.rule(x=self.knot, colour="knot")
+        plot.dots(knots, lowest, colour="knot", size=6)
 
     def _places(self) -> Array:
         return np.array([self.x.min(), self.knot, self.x.max()])

@@ -66,7 +66,8 @@ class FoldProduct(HandsOn):
         above.on_press("knots", drag="knots")
         surface.draw_side(scene, self.turn, width=0.52, height=280)
         scene.formula(formula(terms, coef, self.labels[2].partition(" (")[0]))  # less its unit
-        for degree, detail in [(1, "two hinges"), (2, "two hinges and their product")]:
+        details = ["two hinges", "two hinges and their product"]
+        for degree, detail in enumerate(details[: self.degree], 1):
             colour = "fit" if degree == self.degree else None
             label = f"Training error, degree {degree}"
             scene.number(label, self._error(degree), colour=colour, detail=detail)

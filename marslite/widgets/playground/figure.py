@@ -146,8 +146,8 @@ class Playground(HandsOn):
         moment = run.moment(self.setup["step"]) if run else 0
         X, y, X_new, y_new = self._rows(self.changes)
         if self.small:
-            scene.prompt("Press Play to watch MARS at work. Or drag a point, or click to add one.")
-        self._draw_settings(scene)
+            scene.prompt("Press Play to watch MARS work. Then drag the black point, or any other.")
+        self._draw_settings(scene, run)
         self._draw_player(scene, run, moment)
         if run and len(data.names) == 2:
             knots = [knots_of(run.kept(moment), j) for j in (0, 1)]
@@ -168,7 +168,7 @@ class Playground(HandsOn):
             panels.draw_terms(scene, run, moment, X)
         self._draw_tools(scene, run)
 
-    def _draw_settings(self, scene: Scene) -> None:
+    def _draw_settings(self, scene: Scene, run: Run | None) -> None:
         name = self.setup["data"]
         if self.small:
             scene.choice("Data", SMALL_DATA_SETS, name, self.choose_data)
@@ -176,14 +176,18 @@ class Playground(HandsOn):
         for width, label in [(1, "One input"), (2, "Two inputs")]:
             names = [key for key, data in DATA_SETS.items() if len(data.names) == width]
             scene.choice(label, names, name, self.choose_data)
-        scene.choice("Degree", CHOICES["degree"], self.setup["degree"], partial(self.set, "degree"))
+        if len(DATA_SETS[name].names) == 2:
+            on = partial(self.set, "degree")
+            scene.choice("Degree", CHOICES["degree"], self.setup["degree"], on)
         scene.link(write_link(self.setup, self.changes))
         scene.new_row()
         noise = (
             {} if name == OWN else {"noise": "Noise" if DATA_SETS[name].truth else "Extra noise"}
         )
         for key, label in (noise | SLIDERS).items():
-            scene.slider(label, CHOICES[key], self.setup[key], partial(self.set, key))
+            value = self.setup[key]
+            shown = f"{AUTO} ({run.defaults[key]:g})" if run and value == AUTO else ""
+            scene.slider(label, CHOICES[key], value, partial(self.set, key), shown=shown)
         scene.new_row()
 
     def _draw_player(self, scene: Scene, run: Run | None, moment: int) -> None:

@@ -27,7 +27,7 @@ def draw_curve(plot: Plot, run: Run, moment: int) -> None:
 
 
 def draw_errors(scene: Scene, run: Run, moment: int, width: float, height: int) -> None:
-    """Trace GCV and the held-out error up to a moment: out while growing, back while pruning."""
+    """Trace GCV and the held-out error through the pass that is under way at a moment."""
     curves = [(run.gcv, "estimate", "GCV")]
     curves += [] if run.held_out is None else [(run.held_out, "held-out", "held out")]
     sizes = run.sizes
@@ -45,8 +45,8 @@ def draw_errors(scene: Scene, run: Run, moment: int, width: float, height: int) 
     pruning = slice(run.n_steps, min(moment + 1, run.last))
     plot.rule(x=sizes[moment], colour="knot")
     for values, colour, label in curves:
-        style = "thin" if moment <= run.n_steps else "faint"
-        plot.line(sizes[growing], values[growing], colour=colour, style=style)
+        if moment <= run.n_steps:
+            plot.line(sizes[growing], values[growing], colour=colour, style="thin")
         plot.line(sizes[pruning], values[pruning], colour=colour, style="thin", label=label)
         visited = growing if moment <= run.n_steps else pruning
         plot.dots(sizes[visited], values[visited], colour=colour, size=5)

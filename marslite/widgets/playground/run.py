@@ -10,7 +10,9 @@ import numpy as np
 
 from marslite.basis import Array, Term, basis_matrix
 from marslite.gcv import gcv
+from marslite.knots import spans
 from marslite.model import fit
+from marslite.settings import Settings
 from marslite.widgets.figures.common import subset_coefs
 from marslite.widgets.playground.data import DATA_SETS, Point, playground_data
 from marslite.widgets.playground.setup import AUTO, Changes, Setup
@@ -31,6 +33,7 @@ class Run:
     training: Array  # mean squared errors
     held_out: Array | None
     gcv: Array
+    defaults: dict[str, float]  # what "auto" stands for, in each setting that is left at it
 
     @property
     def last(self) -> int:
@@ -100,7 +103,9 @@ def _run(key: str) -> Run | None:
         for error, subset in zip(training, subsets, strict=True)
     ]
     growth = (grown.terms, len(grown.steps), grown.stop_reason)
-    return Run(*growth, subsets, coefs, training, held_out, np.array(scores))
+    end_span, min_span = spans(len(y), len(y), X.shape[1], Settings())
+    defaults = {"penalty": path.penalty, "end_span": end_span, "min_span": min_span}
+    return Run(*growth, subsets, coefs, training, held_out, np.array(scores), defaults)
 
 
 def python_for(setup: Setup, changes: Changes, run: Run) -> str:
