@@ -30,7 +30,10 @@ def _text(element: Tag) -> str:
 
 def _section(address: str, page: str, title: str, body: Tag) -> Section:
     code = " ".join(_text(part.extract()) for part in body.select(CODE))
-    return {"address": address, "page": page, "title": title, "text": _text(body), "code": code}
+    # The book sets a word in bold where it defines it. The API does so with each parameter.
+    defined = " and ".join(map(_text, body.select("strong")))
+    place = {"address": address, "page": page, "title": title}
+    return place | {"defined": defined, "text": _text(body), "code": code}
 
 
 def _readable(html: bytes) -> Tag:

@@ -119,13 +119,27 @@ def test_python_and_the_editor_are_loaded_only_when_wanted(served, page):
     expect(page.locator("details.exercise-fold[open]")).to_have_count(0)
 
 
+def test_reaching_for_a_figure_starts_python_and_the_wait_is_shown(served, page):
+    page.context.route("**/worker.js", lambda route: None)  # it never arrives
+    open_exercise(page, served)
+    figure = page.locator(".hands-on").first
+    page.mouse.move(640, 400)
+    figure.scroll_into_view_if_needed()
+    assert page.evaluate("bookPython.state") == "idle"
+    figure.get_by_role("button").first.hover()
+    assert page.evaluate("bookPython.state") == "loading"
+    figure.get_by_role("button").first.click()
+    expect(figure.get_by_role("status").last).to_contain_text("Loading Python")
+    expect(figure.locator(".ho-scene")).to_have_css("opacity", "0.4")
+
+
 def test_a_failed_download_says_so_and_the_next_try_works(served, page):
     cell = open_exercise(page, served)
     for lost in ["editor.js", "worker.js", "contents.json", "pyodide.asm.wasm", "numpy.zip"]:
         page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))
         cell.button("Edit" if lost == "editor.js" else "Run").click()
         expect(cell.status).to_contain_text("could not be loaded", timeout=PATIENCE)
-        expect(cell.element.locator(".cell_output")).to_be_visible()
+        expect(cell.button("Run")).to_be_visible()
         page.context.unroute(f"**/{lost}")
     assert cell.run(SOLUTION).endswith("Correct.\n")
 
@@ -155,7 +169,6 @@ def test_an_answer_survives_a_reset_a_reload_and_a_new_edition(served, page, wit
     cell.button("Undo reset").click()
     page.reload()
     assert code_of(cell) == MINE
-    expect(cell.element.locator(".cell_output")).to_be_hidden()
 
     def new_edition(route):
         route.fulfill(

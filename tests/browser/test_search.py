@@ -14,6 +14,19 @@ pytestmark = pytest.mark.browser
 # Each question, and the address of the section that answers it.
 QUESTIONS = {
     "prediction interval": r"13-.*#.*interval",
+    "How does GCV differ from cross-validation?": r"07-.*#holding-out",
+    "Why did I get fewer terms than I asked for?": r"08-.*#why-did-i-get-fewer",
+    "What about missing values?": r"14-.*#a-gap",
+    "categorical features": r"14-.*#categories",
+    "how to save a model": r"14-.*#take-the-model",
+    "what is a hinge function": r"#term-hinge",
+    "GCV formula": r"07-.*#from-luck-to-gcv",
+    "how to add interactions": r"05-",
+    "do I need to standardize features": r"04-.*#do-i-need-to-scale",
+    "minspan endspan": r"08-.*#keep-knots-away",
+    "results don't match R earth": r"appendix-earth",
+    "bakward pass": r"06-",
+    "fit_intervals": r"api.html#marslite.intervals.fit_intervals",
 }
 FIRST_FEW = 3
 ADDRESSES = "links => links.map(link => link.getAttribute('href').replace(/\\?.*#/, '#'))"
@@ -59,7 +72,7 @@ def test_the_index_holds_no_solution_and_no_raw_maths(site):
     sections = json.loads(script.removeprefix("window.bookSections = ").removesuffix(";"))
     prose = " ".join(f"{section['title']} {section['text']}" for section in sections)
     code = " ".join(section["code"] for section in sections)
-    assert re.findall(r".{20}\\[a-zA-Z(\[].{20}", prose) == []
+    assert re.findall(r".{20}\\(?:[a-zA-Z]|\().{20}", prose) == []
     entries = solutions.entries().values()
     assert [e.code for e in entries if e.code and " ".join(e.code.split()) in code] == []
     plain_hints = [" ".join(e.hint.split()) for e in entries if not re.search(r"[`$*\[']", e.hint)]

@@ -24,21 +24,25 @@ export function readChapter() {
   const page = location.pathname.replace(/^.*\/|\.html$/g, "");
   /** @type {string[]} */
   const earlier = [];
-  return all("article div.cell").map((element, index) => {
+  const counts = { Cell: 0, "Other cell": 0 };
+  return all("article div.cell").map((element) => {
     const [code] = all(".cell_input pre", element);
     const original = (code.textContent ?? "").trimEnd();
     const exercise = exerciseOf(element);
     // An edit belongs to the code that it changed, wherever a new edition moves that code.
     const repeat = earlier.filter((source) => source === original).length;
     earlier.push(original);
+    const live = element.classList.contains("tag_live");
+    // Only live cells show their labels, so they are counted apart.
+    const kind = live ? "Cell" : "Other cell";
     return {
       element,
       code,
       original,
       exercise,
-      label: exercise ? `Exercise ${exercise}` : `Cell ${index + 1}`,
+      label: exercise ? `Exercise ${exercise}` : `${kind} ${++counts[kind]}`,
       key: exercise ? exerciseKey(exercise) : `${page} ${repeat} ${original}`,
-      live: element.classList.contains("tag_live"),
+      live,
     };
   });
 }

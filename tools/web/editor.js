@@ -47,7 +47,7 @@ export class Editor {
       keymap.of([...keys, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap]),
       [python(), language.syntaxHighlighting(classHighlighter), language.indentUnit.of(INDENT)],
       [history(), lineNumbers(), closeBrackets(), language.bracketMatching()],
-      language.indentOnInput(),
+      [language.indentOnInput(), EditorView.lineWrapping],
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
       EditorView.domEventObservers({
         click: () => void (this.#typing = true),

@@ -8,5 +8,5 @@ interface Window {
   /** Downloads by their names, in base 64. */
   bookFiles: Record<string, string>;
   /** What the search looks through. */
-  bookSections: { address: string; page: string; title: string; text: string; code: string }[];
+  bookSections: Record<"address" | "page" | "title" | "defined" | "text" | "code", string>[];
 }

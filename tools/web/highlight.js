@@ -23,7 +23,7 @@ export function markWords(node, words) {
 export function highlightOnArrival(article) {
   const words = new URLSearchParams(location.search).get(PARAMETER)?.split(" ");
   if (!words) return;
-  const target = article.querySelector(":target") ?? article;
+  const target = document.getElementById(location.hash.slice(1)) ?? article;
   // An entry of the glossary or the API is a term, and the definition after it.
   const parts = target.matches("dt") ? [target, target.nextElementSibling ?? target] : [target];
   /** @type {Text[]} */

@@ -142,8 +142,7 @@ export class LiveCell {
     this.#source = source;
     element.classList.add("live-stale");
     save(key, source === original ? {} : { ...load(key), source, original });
-    // Someone who types will soon run. A failure is reported then.
-    if (window.bookPython.state === "idle") window.bookPython.start().catch(() => {});
+    window.bookPython.warmUp(); // someone who types will soon run
   }
 
   #reset() {
@@ -163,7 +162,7 @@ export class LiveCell {
   #stop() {
     const wasReady = window.bookPython.state === "ready";
     window.bookPython.stop();
-    if (wasReady) window.bookPython.start().catch(() => {});
+    if (wasReady) window.bookPython.warmUp();
   }
 
   /** @param {boolean} running */

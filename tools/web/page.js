@@ -3,6 +3,7 @@
 import { readChapter } from "./chapter.js";
 import { all } from "./dom.js";
 import { offerDownloads } from "./downloads.js";
+import { prepareFigures } from "./figures.js";
 import { highlightOnArrival } from "./highlight.js";
 import { LiveCell } from "./live-cell.js";
 import { showProgress } from "./progress.js";
@@ -26,6 +27,7 @@ document.addEventListener("DOMContentLoaded", () => {
   const chapter = readChapter();
   for (const cell of chapter.filter(({ live }) => live)) new LiveCell(cell, chapter);
   offerDownloads(chapter);
+  prepareFigures();
   showProgress();
   watchScrolling();
   closeDrawersOnChoice();

@@ -45,6 +45,11 @@ export class Python extends EventTarget {
     return started;
   }
 
+  /** Begin to load, as the reader is about to want Python. A failure is reported when they do. */
+  warmUp() {
+    if (this.state === "idle") this.start().catch(() => {});
+  }
+
   /**
    * Call a Python function with one JSON value, and get one back.
    * @param {string} target "module:function"

@@ -6,11 +6,29 @@ import { termsOf } from "./terms.js";
 
 /** @typedef {Window["bookSections"][number]} Section */
 
-/** A word counts for most in a heading, and for least in code. */
-const FIELDS = { title: 2.5, text: 1, page: 0.5, code: 0.25 };
-/** These sections ask questions, or name topics, more than they explain them. */
-const ASIDE = /\/assignments|\/instructors|\/references|#exercise/;
-const ASIDE_WEIGHT = 0.4;
+/** A word counts for most in a heading or where it is defined, and for least in code. */
+const FIELDS = { title: 2, defined: 1.5, text: 1, page: 0.75, code: 0.25 };
+/** How much a section counts, by its address, where it is less than a chapter's. */
+const WEIGHTS = new Map([
+  // These ask questions, or name topics, more than they explain them.
+  [/\/assignments|\/instructors|\/references|#exercise-|#find-an-answer/, 0.4],
+  // Entries this short would otherwise win by their shortness.
+  [/\/api\./, 0.55],
+  [/\/glossary\./, 0.8],
+]);
+/** Words that other texts use, and the book's word for each. A question is searched with both. */
+const OUR_WORDS = new Map([
+  [/\b(features?|predictors?|variables?|covariates?)\b/i, "column"],
+  [/\b(observations?|cases)\b/i, "row"],
+  [/\b(nans?|nulls?|na|missing)\b/i, "gaps"],
+  [/\b(standardi[sz]\w*|normali[sz]\w*)\b/i, "scale"],
+  [/\b(breakpoints?|change ?points?|cut ?points?)\b/i, "knot"],
+  [/\b(yes.no|binary)\b/i, "classification"],
+  [/\b(bagging|ensembles?)\b/i, "averaging"],
+  [/\brelus?\b/i, "hinge"],
+  [/\b(test|validation) (error|set)\b/i, "held-out"],
+  [/\b(categorical|dummy|one.hot)\b/i, "category levels"],
+]);
 /** The share of an unknown word's letters that may be mistyped. */
 const TYPOS = 0.25;
 
@@ -21,6 +39,9 @@ export function indexSections(sections) {
     tokenize: (text) => termsOf(text).map(({ term }) => term),
   });
   index.addAll(sections.map((section, id) => ({ ...section, id })));
+  const weights = sections.map(
+    ({ address }) => [...WEIGHTS].find(([kind]) => kind.test(address))?.[1] ?? 1,
+  );
   /** @param {string} term */
   const isUnknown = (term) => index.search(term, { tokenize: () => [term] }).length === 0;
 
@@ -28,9 +49,11 @@ export function indexSections(sections) {
   return (question) => {
     const words = termsOf(question).filter(({ words }) => words.length === 1);
     const unknown = new Set(words.map(({ term }) => term).filter(isUnknown));
-    const results = index.search(question, {
+    const ours = [...OUR_WORDS].filter(([theirs]) => theirs.test(question)).map(([, word]) => word);
+    // "and" is a stop word, so the additions make no phrase.
+    const results = index.search([question, ...ours].join(" and "), {
       boost: FIELDS,
-      boostDocument: (id) => (ASIDE.test(sections[id].address) ? ASIDE_WEIGHT : 1),
+      boostDocument: (id) => weights[id],
       prefix: (term) => unknown.has(term),
       fuzzy: (term) => unknown.has(term) && TYPOS,
     });

@@ -4,9 +4,10 @@ import { stemmer } from "stemmer";
 
 /** Words that say nothing of what a question is about. */
 const STOP_WORDS = new Set(
-  `a about an and any are as at be been but by can could did do does doing for from get had has have
-  how i if in into is it its just me my of on or our s should so some t than that the their them then
-  there these they this to us was we were what when where which who why will with would you your`
+  `a about an and any are as at be been between but by can could did do does doing don for from get
+  had has have how i if in into is it its just make me more my of on or our s should so some t than
+  that the their them then there these they this to us use versus vs was we were what when where
+  which who why will with would you your`
     .split(/\s+/),
 );
 /** @type {Map<string, string>} */
