@@ -217,6 +217,7 @@ const askThePage = (figure) => async (request, say) => {
   const python = /** @type {any} */ (window).bookPython;
   if (python.state !== "ready") {
     const report = () => say(python.message);
+    report(); // it may have begun to load already
     python.addEventListener("change", report);
     await python.start().catch(() => {});
     python.removeEventListener("change", report);
