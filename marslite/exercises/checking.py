@@ -33,6 +33,7 @@ def check(test: Callable[P, None]) -> Callable[P, None]:
 
     Examples
     --------
+    >>> from marslite.exercises import check, close
     >>> @check
     ... def check_double(double):
     ...     close(double(3), 6, "double(3) is wrong")
@@ -57,6 +58,7 @@ def require(condition: object, message: str) -> None:
 
     Examples
     --------
+    >>> from marslite.exercises import check, require
     >>> check(lambda rss: require(rss >= 0, "an RSS cannot be negative"))(-1)
     Not quite: an RSS cannot be negative.
     """
@@ -73,6 +75,7 @@ def close(
 
     Examples
     --------
+    >>> from marslite.exercises import check, close
     >>> check(lambda row: close(row, [1, 2], "the row is wrong"))([[1, 2]])
     Not quite: the row is wrong (got shape (1, 2), expected shape (2,)).
     """

@@ -24,6 +24,7 @@ def diagnose(got: Any, want: Any, mistakes: Mapping[str, Any], otherwise: str) -
     Examples
     --------
     >>> from marslite.exercises import check
+    >>> from marslite.exercises.judging import diagnose
     >>> check(lambda area: diagnose(area, 9, {"that is the perimeter": 12}, "square the side"))(12)
     Not quite: that is the perimeter.
     """

@@ -58,6 +58,7 @@ def test_from_a_file_a_result_opens_its_section_with_the_words_marked(site, page
     first = page.locator(".search-results li").first
     expect(first.locator("mark").first).to_have_text(re.compile("predict|interval", re.I))
     first.get_by_role("link").click()
+    page.wait_for_url("**/book/**")
     expect(page.locator(":target")).to_be_in_viewport()
     expect(page.locator("article mark").first).to_be_in_viewport()
 

@@ -5,31 +5,37 @@ import { all } from "./dom.js";
 const BOXES = "pre, .math, .output, .output div, .pst-scrollable-table-container, dt.sig";
 
 /** @param {HTMLElement} box */
-function mark(box) {
+function measure(box) {
   const beyond = box.scrollWidth - box.clientWidth;
   const scrolls = beyond > 1 && getComputedStyle(box).overflowX !== "visible";
-  if (scrolls) box.tabIndex = 0;
   // A formula within a sentence overhangs its box by a hair, and hides nothing.
-  const hides = scrolls && box.localName !== "span" && box.scrollLeft < beyond - 1;
-  box.classList.toggle("more-right", hides);
+  return { box, scrolls, hides: scrolls && box.localName !== "span" && box.scrollLeft < beyond - 1 };
 }
 
-const observer = new ResizeObserver((changes) => {
-  for (const { target } of changes) mark(/** @type {HTMLElement} */ (target));
-});
+/** Measure all before changing any, or each would cost a new layout. @param {HTMLElement[]} some */
+function mark(some) {
+  for (const { box, scrolls, hides } of some.map(measure)) {
+    if (scrolls) box.tabIndex = 0;
+    box.classList.toggle("more-right", hides);
+  }
+}
+
+const observer = new ResizeObserver((changes) =>
+  mark(changes.map(({ target }) => /** @type {HTMLElement} */ (target))),
+);
 /** @type {HTMLElement[]} */
 const boxes = [];
 
 /** Check the boxes again, after their contents have changed. */
 export function markScrolling() {
-  boxes.forEach(mark);
+  mark(boxes);
 }
 
 export function watchScrolling() {
   for (const box of all(`.bd-article :is(${BOXES})`)) {
     boxes.push(box);
     observer.observe(box);
-    box.addEventListener("scroll", () => mark(box));
+    box.addEventListener("scroll", () => mark([box]));
   }
   document.addEventListener("toggle", markScrolling, true);
   // A formula can grow wider, when its fonts arrive, in a box that keeps its size.
