@@ -58,12 +58,18 @@ def test_the_core(run):
     run(CORE)
 
 
+def prepares_exercises(cell):
+    tags = set(notebooks.tags(cell))
+    if "plot" in tags:  # a folded cell that shows nothing may make data that the reader must guess
+        return not cell.outputs and "import" not in cell.source
+    return not tags & {"timing", "exercise", "setup", "hands-on"}
+
+
 @pytest.mark.parametrize("number", range(1, 10))
 def test_the_checks_pass_their_solutions(run, number):
     (path,) = (path for path in notebooks.chapters() if path.name.startswith(f"{number:02}-"))
     chapter = notebooks.read(path)
-    skipped = {"plot", "hands-on", "timing", "exercise", "setup"}
-    cells = [c.source for c in notebooks.code_cells(chapter) if not skipped & {*notebooks.tags(c)}]
+    cells = [cell.source for cell in notebooks.code_cells(chapter) if prepares_exercises(cell)]
     answers = [solutions.entry(exercise).code for exercise in notebooks.exercises(chapter)]
     printed = run("\n".join([*cells, "print('solutions')", *answers])).split("\nsolutions\n")[-1]
     assert printed.count("Correct.") >= len(list(filter(None, answers))) >= 3

@@ -26,7 +26,7 @@ def run_stage(stage, right, wrong):
     changed = max(k for k, code in enumerate(codes) if right in code)
     codes[changed] = codes[changed].replace(right, wrong)
     for code in codes:
-        exec(code.split("\n\n\n")[0], names)  # the function, without its demonstration
+        exec(code.rpartition("\n\n\n")[0], names)  # the functions, without their demonstration
     exec(codes[-1].splitlines()[-1], names)
 
 
