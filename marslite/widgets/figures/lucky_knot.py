@@ -58,7 +58,7 @@ class LuckyKnot(HandsOn):
         self._draw_gains(scene, gains[-1])
         tallies = [
             ("Your knot", gains[:, self.place], "knot"),
-            ("The luckiest knot", gains.max(axis=1), "rival"),
+            ("The luckiest knot", gains.max(axis=1), "fit"),
         ]
         for label, values, colour in tallies:
             self._draw_tally(scene, label, values, colour)
@@ -94,9 +94,9 @@ class LuckyKnot(HandsOn):
         plot = scene.plot(
             alt, x=self.x, y=limits, x_label="knot", y_label="gain", width=0.5, height=210
         )
-        plot.line(self.knots, gains, style="thin")
+        plot.line(self.knots, gains, colour="data", style="thin")
         best, mine = gains.argmax(), self.place
-        plot.dots(self.knots[best], gains[best], colour="rival", size=13, label="luckiest")
+        plot.dots(self.knots[best], gains[best], colour="fit", size=13, label="luckiest")
         plot.dots(self.knots[mine], gains[mine], colour="knot", size=9, label="yours")
 
     def _draw_tally(self, scene: Scene, label: str, gains: Array, colour: str) -> None:
