@@ -94,7 +94,7 @@ def check_novelty(beside_intercept: Any, beside_line: Any) -> None:
         (beside_intercept, np.array([-2, -2, 4]), "the intercept imitates a term by its mean"),
         (beside_line, np.array([1, -2, 1]), "first find the least-squares line through the term"),
     ]:
-        require(np.shape(got) == x.shape, "give each novelty as three numbers, one for each row")
+        require(np.shape(got) == x.shape, "give each new part as three numbers, one for each row")
         require(not np.allclose(got, term - want), "that is the imitation: now subtract it")
         require(not np.allclose(got, -want), "take the imitation from the term, not the reverse")
         close(got, want, advice, show=False)

@@ -85,7 +85,7 @@ class FoldProduct(HandsOn):
     def _remark(self) -> str:
         if self.degree == 1:
             return (
-                f"At degree 1 every face is flat: the slope along {self.names[0]} is the same "
+                f"With no product, the slope along {self.names[0]} is the same "
                 f"at every value of {self.names[1]}."
             )
         active = int(np.count_nonzero(self._fit(2)[0][-1](self.X)))

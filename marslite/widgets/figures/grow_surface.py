@@ -83,6 +83,8 @@ class GrowSurface(HandsOn):
         scene.number("With the trial step", self._error(terms + trial), colour="knot")
         if trial:
             scene.note(f"The pictures include the trial step: {' and '.join(map(str, trial))}.")
+        elif self._error(terms) < greedy and not np.isclose(self._error(terms), greedy):
+            scene.note("You are ahead of the greedy search, which never plans a step ahead.")
         else:
             scene.note("That pair is in the model. Choose another parent, column or knot.")
         for term in terms:

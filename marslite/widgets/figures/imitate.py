@@ -1,4 +1,4 @@
-"""See how much of a new hinge a model can imitate, and what is left: its novelty."""
+"""See how much of a new hinge a model can imitate, and what is left: its new part."""
 
 from typing import Literal
 
@@ -27,7 +27,7 @@ class Imitate(HandsOn):
         self.model_knot, self.name, self.x_label = model_knot, name, x_label
         self.side: Literal["upper", "lower"] = "upper"
         self.stops = np.union1d(self.x, [model_knot])
-        self.reach = max(np.abs(self._novelty(t)).max() for t in self.stops)
+        self.reach = max(np.abs(self._new_part(t)).max() for t in self.stops)
         self.slide(knot)
 
     def slide(self, x: float, _y: float = 0) -> None:
@@ -37,7 +37,7 @@ class Imitate(HandsOn):
     def draw(self, scene: Scene) -> None:
         scene.prompt("Drag the orange knot of the new hinge.")
         scene.choice("New hinge", ["upper", "lower"], self.side, on="side")
-        term, novelty = self._hinge(self.knot), self._novelty(self.knot)
+        term, new = self._hinge(self.knot), self._new_part(self.knot)
         values = term(self.x[:, None])
 
         alt = "A new hinge, the model's best imitation of it, and the shaded gap between them."
@@ -45,35 +45,35 @@ class Imitate(HandsOn):
         top = scene.plot(alt, x=self.x, y=limits, title="Value", height=250)
         top.rule(x=self.model_knot, colour="fit")
         top.text(self.model_knot, 0.9 * limits[1], "the model's knot", colour="fit")
-        top.area(self.x, values, values - novelty, colour="knot")
+        top.area(self.x, values, values - new, colour="knot")
         top.line(self.x, values, colour="truth", label=str(term))
-        top.line(self.x, values - novelty, style="dashed", label="the model's best imitation")
+        top.line(self.x, values - new, style="dashed", label="the model's best imitation")
         top.handle("Knot", x=self.knot, on=self.slide, stops=self.stops)
         top.on_press(self.slide, drag=self.slide)
 
-        alt = "The novelty: the hinge minus its imitation."
-        title, limits = "Novelty: the hinge minus its imitation", [-self.reach, self.reach]
+        alt = "The new part: the hinge minus its imitation."
+        title, limits = "New part: the hinge minus its imitation", [-self.reach, self.reach]
         below = scene.plot(alt, x=self.x, y=limits, title=title, x_label=self.x_label, height=130)
-        below.area(self.x, 0, novelty, colour="knot")
-        below.line(self.x, novelty, colour="knot")
+        below.area(self.x, 0, new, colour="knot")
+        below.line(self.x, new, colour="knot")
         below.on_press(self.slide, drag=self.slide)
 
-        size = float(novelty @ novelty)
-        scene.number("Novelty", size, colour="knot", detail="as a sum of squares")
-        scene.note(self._remark(values, novelty))
+        size = float(new @ new)
+        scene.number("Novelty", size, colour="knot", detail="the new part's sum of squares")
+        scene.note(self._remark(values, new))
 
     def _hinge(self, knot: float) -> Term:
         return Term() * Factor(0, self.name, self.side, knot)
 
-    def _novelty(self, knot: float) -> Array:
+    def _new_part(self, knot: float) -> Array:
         upper, lower = (Factor(0, self.name, side, self.model_knot) for side in ("upper", "lower"))
         B = basis_matrix([Term(), Term() * upper, Term() * lower], self.x)
         values = self._hinge(knot)(self.x[:, None])
-        novelty: Array = values - B @ solve(B, values)
-        return novelty if novelty @ novelty > TOLERANCE * (values @ values) else 0 * values
+        new: Array = values - B @ solve(B, values)
+        return new if new @ new > TOLERANCE * (values @ values) else 0 * values
 
-    def _remark(self, values: Array, novelty: Array) -> str:
-        if novelty.any():
+    def _remark(self, values: Array, new: Array) -> str:
+        if new.any():
             return "The model can bend only at its own knot, so it cannot copy this hinge exactly."
         if not values.any():
             return "No novelty: this hinge is zero on every row."

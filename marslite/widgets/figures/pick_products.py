@@ -44,13 +44,19 @@ class PickProducts(HandsOn):
         for place, (i, j) in PRODUCTS.items():
             label = f"{parts[0][i]} × {parts[1][j]}"
             scene.switch(label, place in self.chosen, on=partial(self.choose, place))
-        alt = f"The rows by {first}, and the fit at three values of {second}."
-        plot = scene.plot(
-            alt, x=self.X[:, 0], y=padded(self.y), x_label=first, y_label=self.y_label, height=290
-        )
-        plot.dots(self.X[:, 0], self.y, size=4)
+        alt = f"The rows by {first}, coloured by {second}, and the fit at three values of {second}."
         B, grid = self._basis(self.X, self.chosen), curve_grid(self.X[:, 0], self.knots[:1])
         coef = solve(B, self.y)
+        extremes = np.array(list(product(grid, [levels[0], self.knots[1], levels[-1]])))
+        limits = np.append(padded(self.y), self._basis(extremes, self.chosen) @ coef)
+        plot = scene.plot(
+            alt, x=self.X[:, 0], y=limits, x_label=first, y_label=self.y_label, height=290
+        )
+        middle = np.median(self.X[:, 1])
+        above = self.X[:, 1] > middle
+        for half, colour, words in [(~above, "rival", "up to"), (above, "truth", "over")]:
+            label = f"rows {words} {middle:g}"
+            plot.dots(self.X[half, 0], self.y[half], colour=colour, size=4, label=label)
         low, high = np.percentile(self.X[:, 1], SLICES).round()
         for level, colour in [(low, "rival"), (high, "truth"), (self.level, "fit")]:
             places = np.column_stack([grid, np.full(len(grid), level)])
@@ -63,14 +69,17 @@ class PickProducts(HandsOn):
                 style="solid" if colour == "fit" else "thin",
                 label=label,
             )
-        plain = self._basis(self.X, [])
         scene.number("Terms", B.shape[1], colour="knot")
         scene.number("RSS", rss(self.y, B @ coef), colour="fit")
-        scene.number("RSS without products", rss(self.y, plain @ solve(plain, self.y)))
+        scene.number("RSS without products", self._rss([]))
         if self.chosen:
             scene.note(f"Now the {second} changes the curve's slope, as well as its height.")
         else:
             scene.note(f"The {second} can only slide the whole curve up or down.")
+
+    def _rss(self, chosen: list[int]) -> float:
+        B = self._basis(self.X, chosen)
+        return rss(self.y, B @ solve(B, self.y))
 
     def _basis(self, X: Array, chosen: list[int]) -> Array:
         splines = [truncated_power_basis(X[:, j], [self.knots[j]], degree=1) for j in (0, 1)]

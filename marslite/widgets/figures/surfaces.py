@@ -60,12 +60,13 @@ class Surface:
             height=height,
             axes=False,
         )
-        axes = [Axis.over(values) for values in (*self.X.T, self.y)]
+        axes = [Axis.over(values) for values in self.X.T]
         lines = [
             np.union1d(np.linspace(axis.low, axis.high, MESH_LINES), knots)
-            for axis, knots in zip(axes, self.knots, strict=False)
+            for axis, knots in zip(axes, self.knots, strict=True)
         ]
         heights = self._heights(*lines)
+        axes.append(Axis.over(np.append(self.y, heights)))  # a wild fit must stay in the picture
         places = (*np.meshgrid(*lines), heights)
         box = [(v - a.low) / (a.high - a.low) for a, v in zip(axes, places, strict=True)]
         across, up, depth = _project(box[0], box[1], box[2], turn)
