@@ -125,3 +125,12 @@ def check_trap(y_trap: Any) -> None:
     require(best <= TOLERANCE * tss, "no two knots among the values of x fit your y exactly")
     share = _rss(x, y, _greedy(x, y, 2)) / tss
     require(share > TRAP_SHARE, f"two greedy steps leave only {share:.1%} of TSS")
+
+
+@check
+def check_gain_by_hand(coefficient: float, gain: float) -> None:
+    """Check exercise 4.5."""
+    require(not np.isclose(coefficient, 1.2), "use the hinge's new part: take away its mean")
+    close(coefficient, 2, "divide the new part's dot product with r by the novelty", show=False)
+    require(not np.isclose(gain, 2), "the gain is the fall in the RSS: square the dot product")
+    close(gain, 24, "square the dot product, and divide by the novelty", show=False)
