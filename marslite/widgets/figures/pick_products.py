@@ -55,7 +55,7 @@ class PickProducts(HandsOn):
         middle = np.median(self.X[:, 1])
         above = self.X[:, 1] > middle
         for half, colour, words in [(~above, "rival", "up to"), (above, "truth", "over")]:
-            label = f"rows {words} {middle:g}"
+            label = f"{second} {words} {middle:g}"
             plot.dots(self.X[half, 0], self.y[half], colour=colour, size=4, label=label)
         low, high = np.percentile(self.X[:, 1], SLICES).round()
         for level, colour in [(low, "rival"), (high, "truth"), (self.level, "fit")]:
