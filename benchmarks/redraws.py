@@ -30,7 +30,7 @@ from tools.lab import PATIENCE, run_all, running_lab
 from tools.notebooks import METADATA, code_cells, read
 from tools.serve import serving
 
-MOVES = 20  # for each figure, after one that is not timed
+MOVES = 15  # for each figure, after one that is not timed
 SCREEN: ViewportSize = {"width": 1280, "height": 900}
 # Resolves to the milliseconds from the next input until the frame that answers it is painted.
 STOPWATCH = """root => {
@@ -88,9 +88,9 @@ def chapter_redraws(path: Path) -> list[tuple[str, list[float]]]:
 
 
 def answer_times(page: Page, root: Locator) -> list[float]:
-    """Drag a figure's first handle to and fro. Without one, use its first card or slider."""
-    control = root.locator(".ho-handle").or_(root.locator("button.ho-card")).first
-    control = control if control.count() else root.locator("input").first
+    """Drag a figure's first handle to and fro. Without one, use a card, a slider or its main button."""
+    kinds = map(root.locator, [".ho-handle, button.ho-card", "input", "button.ho-primary"])
+    control = next(found for found in kinds if found.count()).first
     control.hover()
     kind, box = control.evaluate("control => control.tagName"), control.bounding_box()
     assert box

@@ -126,14 +126,14 @@ def race_table(r: R, report: Report, workloads: list[Workload], same_steps: bool
     return rows
 
 
-def memory_rows(report: Report) -> list[Row]:
+def memory_table(report: Report) -> None:
     """Compare the estimate by which a fit is refused with the fit's real peak."""
     rows: list[Row] = []
     for each in [*NINE, *OTHERS, *CATEGORIES, LARGE_MIXED, MILLION]:
         if not report.wants(f"memory, {each.title}"):
             continue
         X, y = each.load()
-        sample = read_sample(X[: WARM_UP_ROWS * 10], None)
+        sample = read_sample(X[: WARM_UP_ROWS * 10])
         n_indicators = sum(len(column.levels) for column in sample.schema.columns)
         settings = Settings(each.degree, each.max_terms)
         estimate = memory_needed(len(y), len(sample.schema.names), settings, n_indicators)
@@ -146,7 +146,11 @@ def memory_rows(report: Report) -> list[Row]:
                 "estimate / peak": f"{estimate / peak:.2f}",
             }
         )
-    return rows
+    method = (
+        "The estimate is the one that `fit` compares with `MEMORY_LIMIT`. The peak is that of a "
+        "fit with the default stop rule, by `tracemalloc`, without the data."
+    )
+    report.table("speed-memory", rows, method)
 
 
 def million_peak() -> int:
@@ -228,8 +232,4 @@ def run(report: Report) -> None:
             f"is the peak by `tracemalloc`, with the result. {REPEATS}"
         )
         report.table("speed-limits", limits, method, r.versions())
-    method = (
-        "The estimate is the one that `fit` compares with `MEMORY_LIMIT`. The peak is that of a "
-        "fit with the default stop rule, by `tracemalloc`, without the data."
-    )
-    report.table("speed-memory", memory_rows(report), method)
+    memory_table(report)

@@ -66,7 +66,10 @@ def one_page(site: Path) -> str:
         articles.append(_article(site, path))
         title = "Welcome" if path == welcome else title
         depth = len(entry.find_parents("li"))
-        contents.append(f'<a class="depth-{depth}" href="#{articles[-1]["id"]}">{title}<b></b></a>')
+        # The zeros hold the page number's room, or filling it in could move every later page.
+        contents.append(
+            f'<a class="depth-{depth}" href="#{articles[-1]["id"]}">{title}<b>000</b></a>'
+        )
     return Template(TEMPLATE.read_text(encoding="utf-8")).substitute(
         static=(site / "_static").as_uri(),
         contents="\n".join(contents),

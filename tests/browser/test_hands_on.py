@@ -215,7 +215,7 @@ def test_every_figure_in_the_book_answers_the_keyboard(tab):
             .last
         )
         drawings = set()
-        for key in ["ArrowDown", "ArrowLeft", "ArrowRight", "Enter"]:
+        for key in ["ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "Enter"]:
             control.press(key)
             figure.settle()
             drawings.add(figure.root.locator(".ho-scene").inner_html())

@@ -20,7 +20,7 @@ QUESTIONS = {
     "categorical features": r"14-.*#categories",
     "how to save a model": r"14-.*#take-the-model",
     "what is a hinge function": r"#term-hinge",
-    "GCV formula": r"07-.*#from-luck-to-gcv",
+    "GCV formula": r"07-.*#the-gcv-formula",
     "how to add interactions": r"05-",
     "do I need to standardize features": r"04-.*#do-i-need-to-scale",
     "minspan endspan": r"08-.*#keep-knots-away",

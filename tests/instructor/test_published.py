@@ -62,13 +62,11 @@ def test_the_site_offers_the_assignments_and_holds_no_secret(secrets, site):
         assert "YOUR CODE HERE" in (site / f"book/assignments/{path.stem}.html").read_text("utf-8")
         (download,) = site.glob(f"_downloads/*/{path.name}")
         assert download.read_bytes() == path.read_bytes()
-    for path in [site / "searchindex.js", *site.rglob("*.html"), *site.rglob("*.ipynb")]:
+    for path in [site / "_static" / "sections.js", *site.rglob("*.html"), *site.rglob("*.ipynb")]:
         text = path.read_text("utf-8")
         if path.suffix == ".html":
             text = html.unescape(re.sub("<[^>]*>", "", text))
-        wanted = (
-            secrets - {"hidden_test"} if path.stem in ("instructors", "searchindex") else secrets
-        )
+        wanted = secrets - {"hidden_test"} if path.stem in ("instructors", "sections") else secrets
         text = text.replace('\\"', '"')
         assert [line for line in wanted if line in text] == [], path
 
