@@ -88,7 +88,7 @@ def chapter_redraws(path: Path) -> list[tuple[str, list[float]]]:
 
 
 def answer_times(page: Page, root: Locator) -> list[float]:
-    """Drag a figure's first handle to and fro. Without one, use a card, a slider or its main button."""
+    """Drag a figure's first handle to and fro. Without one, use a card, a slider or a button."""
     kinds = map(root.locator, [".ho-handle, button.ho-card", "input", "button.ho-primary"])
     control = next(found for found in kinds if found.count()).first
     control.hover()
