@@ -46,7 +46,7 @@ def _mixed(n_rows: int, n_levels: int, degree: int, max_terms: int) -> Workload:
     def load() -> tuple[pd.DataFrame, Array]:
         (X, y), rng = friedman_arrays(n_rows, 5), np.random.default_rng(1)
         level, effects = rng.integers(n_levels, size=n_rows), rng.normal(0, 2, n_levels)
-        group = pd.Categorical.from_codes(level, [f"g{k}" for k in range(n_levels)])
+        group = pd.Categorical.from_codes(level, pd.Index([f"g{k}" for k in range(n_levels)]))
         return pd.DataFrame(X).add_prefix("x").assign(group=group), y + effects[level]
 
     return Workload(f"{n_rows:,} × 5 + {n_levels} levels", load, degree, max_terms)

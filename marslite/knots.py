@@ -87,7 +87,7 @@ def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int
     positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]
     grid = positions[rows_skipped(len(x), end_span, min_span) :: min_span]
 
-    active_below = np.cumsum(active)  # position i itself counts as below
+    active_below = np.cumsum(active, dtype=np.intp)  # position i itself counts as below
     active_above = active.sum() - active_below
     allowed = clear_of_the_ends(np.arange(len(x)), active_below, active_above, end_span)
     return np.unique([x[i] for i in grid if allowed[i]])

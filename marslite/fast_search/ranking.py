@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Collection, Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -63,7 +64,7 @@ class FastSearch:
         numeric = [j for j in columns if j not in self.ones]
         n_blocks = min(len(numeric), 1 + m * len(numeric) // BLOCK)
         for some in (numeric[k::n_blocks] for k in range(n_blocks)):
-            fetch = partial(self.X[:, some[0]].take, family.active)
+            fetch: Any = partial(self.X[:, some[0]].take, family.active)
             hinges = Hinges(self.sorted.grid(some, number, m), fetch)
             family.blocks.append(Products(some, hinges, b, start))
 
