@@ -7,7 +7,7 @@ import sys
 
 from tools.notebooks import ROOT
 
-CHARGE = "penalty * (n_terms - 1) / 2"
+CHARGE = "penalty * n_knots"
 
 
 def test_a_wrong_gcv_penalty_fails_the_welcome_chapter(tmp_path):
@@ -18,10 +18,10 @@ def test_a_wrong_gcv_penalty_fails_the_welcome_chapter(tmp_path):
     gcv = tmp_path / "marslite" / "gcv.py"
     source = gcv.read_text(encoding="utf-8")
     assert CHARGE in source
-    gcv.write_text(source.replace(CHARGE, "penalty * n_terms / 2"), encoding="utf-8")
+    gcv.write_text(source.replace(CHARGE, "penalty * (n_knots + 0.5)"), encoding="utf-8")
 
     result = subprocess.run(
-        [sys.executable, "-m", "pytest", "--nbval", "-x", "00-welcome.ipynb"],
+        [sys.executable, "-m", "pytest", "--nbval", "00-welcome.ipynb"],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path)},
         capture_output=True,

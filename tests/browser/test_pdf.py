@@ -59,7 +59,8 @@ def test_the_pdf(site, page):
     assert page.locator(".hands-on").count() == page.locator(".hands-on:has(svg)").count()
     assert page.locator(".hands-on").count() >= sum("hands-on" in notebooks.tags(c) for c in cells)
     folds = page.locator(".fold > summary").all_text_contents()
-    assert folds == ["Hint", "Solution"] * len(solutions.entries())
+    helps = [fold for fold in folds if fold in ("Hint", "Solution")]  # others hide a guess's answer
+    assert helps == ["Hint", "Solution"] * len(solutions.entries())
     assert all(squeeze(entry.code.split("\n")[0]) in text for entry in solutions.entries().values())
     plots = [cell for cell in cells if "plot" in notebooks.tags(cell)]
     assert not any(squeeze(cell.source) in text for cell in plots)
