@@ -92,8 +92,11 @@ def check_forward(forward: Callable[..., Any]) -> None:
     require((Hinge(0, 6, -1),) not in got, "once h(x-6) is in, h(6-x) has no novelty: leave it out")
     require(len(got) <= 4, "a step uses two slots, even when it adds one term")
     _same_terms(got, [*pair, (Hinge(0, 6, +1),)], "on the eight rows, step 2 should refit them all")
-    got = _terms(forward(X8, abs(X8[:, 0] - 4), 7, 1))
-    _same_terms(got, pair, "on a perfect V, stop as soon as the fit is exact")
+    # After an exact fit, rounding error picks the next pair, which may by luck add nothing.
+    for knot in range(2, 8):
+        got = _terms(forward(X8, abs(X8[:, 0] - knot), 7, 1))
+        exact = [(), (Hinge(0, knot, +1),), (Hinge(0, knot, -1),)]
+        _same_terms(got, exact, "on a perfect V, stop as soon as the fit is exact")
     X, y = _small_table()
     for degree in (1, 2):
         want = _as_tuples(forward_pass(X, y, max_terms=7, degree=degree, textbook=True).terms)
