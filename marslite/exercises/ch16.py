@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from marslite.basis import Factor
-from marslite.exercises import check, close, require
+from marslite.exercises import check
 from marslite.exercises.judging import diagnose
 
 
@@ -39,19 +39,17 @@ def check_as_unit(as_unit: Callable[..., Any]) -> None:
 
 
 @check
-def check_direction(direction: Callable[..., Any]) -> None:
+def check_best_angle(best_angle: Callable[..., Any]) -> None:
     """Check exercise 16.3."""
-    X = np.random.default_rng(0).normal(size=(200, 3))
-    y = np.abs(X @ [0.6, 0, -0.8]) + 5
-    vectors = np.linalg.eigh(X.T * (y - y.mean()) @ X)[1]
-    got = np.asarray(direction(X, y), dtype=float)
-    require(got.shape == (3,), "return one weight for each column")
-    slips = {
-        "eigh puts the largest eigenvalue last": vectors[:, 0],
-        "the eigenvectors are the columns of eigh's matrix, not its rows": vectors[-1],
-        "subtract the mean of y first": np.linalg.eigh(X.T * y @ X)[1][:, -1],
-    }
-    for advice, wrong in slips.items():
-        require(not np.allclose(np.abs(got), np.abs(wrong)), advice)
-    want = vectors[:, -1] * (1 if got @ vectors[:, -1] > 0 else -1)  # either sign will do
-    close(got, want, "return the eigenvector of M that has the largest eigenvalue")
+    rng, angles = np.random.default_rng(0), [10, 30, 60, 120, 150]
+    X = rng.uniform(-2, 2, (80, 2))
+    for angle in (30, 120):
+        turn = np.radians(angle)
+        y = np.abs(X @ [np.cos(turn), np.sin(turn)]) + rng.normal(0, 0.1, len(X))
+        mistakes = {
+            "return the angle itself, not its position in the list": angles.index(angle),
+            "the cosine goes with the first column, and the sine with the second": (90 - angle)
+            % 180,
+        }
+        advice = "turn each angle into radians, and keep the one whose fit has the lowest GCV"
+        diagnose(best_angle(X, y, angles), angle, mistakes, advice)

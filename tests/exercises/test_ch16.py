@@ -6,10 +6,6 @@ import pytest
 from marslite.exercises import ch16
 
 
-def eigenvectors(X, y):
-    return np.linalg.eigh(X.T * (y - y.mean()) @ X)[1]
-
-
 def always_upper(factor, n_columns):
     return [-factor.knot, *np.eye(n_columns)[factor.column]]
 
@@ -25,10 +21,9 @@ MISTAKES = {
     "not past it": (ch16.check_lasso_of_one, overshoots),
     "both signs change": (ch16.check_as_unit, always_upper),
     "subtracts its knot": (ch16.check_as_unit, lambda f, p: np.abs(always_upper(f, p))),
-    "largest eigenvalue last": (ch16.check_direction, lambda X, y: eigenvectors(X, y)[:, 0]),
-    "not its rows": (ch16.check_direction, lambda X, y: eigenvectors(X, y)[-1]),
-    "subtract the mean": (ch16.check_direction, lambda X, y: np.linalg.eigh(X.T * y @ X)[1][:, -1]),
-    "return the eigenvector": (ch16.check_direction, lambda X, y: np.zeros(3)),
+    "not its position": (ch16.check_best_angle, lambda X, y, angles: 1),
+    "the cosine goes with": (ch16.check_best_angle, lambda X, y, angles: 60),
+    "into radians": (ch16.check_best_angle, lambda X, y, angles: 150),
 }
 
 
@@ -37,9 +32,3 @@ def test_a_mistake_gets_its_advice(advice, capsys):
     check, answer = MISTAKES[advice]
     check(answer)
     assert advice in capsys.readouterr().out
-
-
-@pytest.mark.parametrize("sign", [1, -1])
-def test_a_direction_may_point_either_way(sign, capsys):
-    ch16.check_direction(lambda X, y: sign * eigenvectors(X, y)[:, -1])
-    assert capsys.readouterr().out == "Correct.\n"

@@ -39,7 +39,7 @@ def test_members_stop_at_the_limit_and_a_restart_draws_other_rows():
 @pytest.mark.parametrize("seed", range(3))
 def test_a_slanting_v_is_hard_and_at_degree_1_hopeless(seed):
     def error(angle, degree):
-        return TurnV(angle=angle, degree=degree, seed=seed).scene().numbers["Error on new rows"]
+        return TurnV(angle=angle, degree=degree, seed=seed).scene().numbers["Test error"]
 
     square_on = max(error(0, 2), error(90, 2))
     assert 0.09 < square_on < 0.11

@@ -1,0 +1,92 @@
+"""Offer a hinge at every row, and charge for bending: the lasso, or ridge regression."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.basis import Array, hinge
+from marslite.widgets.figures.common import padded, rows
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.scene import Scene
+
+PRICES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 50, 100, 300, 1000)
+SLACK = 1e-6  # a pull may pass the price by this share of it through rounding alone
+LEAST_REACH = 6  # the lower axis holds still once the bends are small, so that shrinking shows
+
+
+def lasso(B: Array, y: Array, price: float) -> Array:
+    """Minimise RSS / 2 + price * sum(|coef|) for centred B and y, as chapter 16 does."""
+    products, pulls_on_y, coef = B.T @ B, B.T @ y, np.zeros(B.shape[1])
+    while True:
+        pulls = pulls_on_y - products @ coef
+        best = np.abs(pulls).argmax()
+        if abs(pulls[best]) <= price * (1 + SLACK):
+            return coef
+        signs = np.sign(coef)
+        signs[best] = np.sign(pulls[best])
+        while True:
+            used, goal = signs != 0, np.zeros(len(coef))
+            goal[used] = np.linalg.solve(
+                products[used][:, used], (pulls_on_y - price * signs)[used]
+            )
+            flips = np.flatnonzero(goal * signs < 0)
+            if not len(flips):
+                break
+            shares = coef[flips] / (coef - goal)[flips]
+            coef += shares.min() * (goal - coef)
+            signs[flips[shares.argmin()]] = 0
+        coef = goal
+
+
+def ridge(B: Array, y: Array, price: float) -> Array:
+    """Minimise RSS + price * sum(coef ** 2) for centred B and y."""
+    return np.linalg.solve(B.T @ B + price * np.eye(B.shape[1]), B.T @ y)
+
+
+class PriceBends(HandsOn):
+    """Can a price on bending do the work of a search? Move it, and watch the bends vanish.
+
+    `truth` holds the true value at each x. The noise is taken to have variance 1.
+    """
+
+    def __init__(
+        self, x: ArrayLike, y: ArrayLike, truth: ArrayLike, *, price: float = PRICES[0]
+    ) -> None:
+        self.x, self.y = rows(x, y)
+        self.truth = rows(x, truth)[1]
+        self.price, self.method = price, "lasso"
+
+    def draw(self, scene: Scene) -> None:
+        scene.prompt("Raise the price of bending. Where is the test error lowest?")
+        scene.slider("Price", PRICES, self.price, on="price", shown=f"{self.price:g}")
+        scene.choice("Method", ["lasso", "ridge"], self.method, on="method")
+        knots = np.unique(self.x)[:-1]
+        B = hinge(self.x[:, None] - knots)
+        B -= B.mean(axis=0)
+        coef = (lasso if self.method == "lasso" else ridge)(B, self.y - self.y.mean(), self.price)
+        fitted = self.y.mean() + B @ coef
+        self._draw_fit(scene, fitted)
+        self._draw_bends(scene, knots, coef)
+        scene.number("Knots in use", int(np.count_nonzero(coef)), colour="knot")
+        error = 1 + np.mean((fitted - self.truth) ** 2)
+        scene.number("Test error", error, colour="held-out", detail="noise alone: 1")
+
+    def _draw_fit(self, scene: Scene, fitted: Array) -> None:
+        alt, order = "The rows, the truth, and the fit at this price.", np.argsort(self.x)
+        plot = scene.plot(alt, x=self.x, y=padded(self.y), x_label=None, y_label="y", height=220)
+        plot.dots(self.x, self.y)
+        plot.line(self.x[order], self.truth[order], colour="truth", style="dashed", label="truth")
+        plot.line(self.x[order], fitted[order], colour="rival", label=self.method)
+
+    def _draw_bends(self, scene: Scene, knots: Array, coef: Array) -> None:
+        reach = max(np.abs(coef).max(), LEAST_REACH)
+        plot = scene.plot(
+            "The coefficient of the hinge at each knot. A knot that is not in use has no mark.",
+            x=self.x,
+            y=[-reach, reach],
+            x_label="x",
+            y_label="change of slope at each knot",
+            height=150,
+        )
+        used = coef != 0
+        plot.segments(knots[used], 0, knots[used], coef[used], colour="knot")
+        plot.dots(knots[used], coef[used], colour="knot")
