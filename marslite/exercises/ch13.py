@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from marslite.basis import Array
-from marslite.datasets import load_ozone
 from marslite.exercises import check, close, require
 from marslite.exercises.judging import diagnose
 from marslite.model import fit
@@ -50,10 +49,12 @@ def check_predict_clipped(predict_clipped: Callable[..., Any], *, as_frame: bool
 @check
 def check_bagged(bagged: Callable[..., Any], *, as_frame: bool = True) -> None:
     """Check exercise 13.3. The function is given DataFrames, or arrays if `as_frame` is False."""
-    X, y = load_ozone(as_frame=False)
-    samples, new = np.random.default_rng(0).integers(len(y), size=(3, len(y))), X[::80]
-    table, response = load_ozone(as_frame=as_frame)
-    got = bagged(table, response, table[::80], samples, 2)
+    rng = np.random.default_rng(0)
+    X = rng.uniform(size=(80, 2))  # a small table with a product in it, so that the page is quick
+    y = 10 * X[:, 0] * X[:, 1] + rng.normal(0, 0.3, len(X))
+    samples, new = rng.integers(len(y), size=(3, len(y))), X[::20]
+    response = _table(y[:, None], as_frame)["x0"] if as_frame else y
+    got = bagged(_table(X, as_frame), response, _table(new, as_frame), samples, 2)
     require(np.shape(got) == (len(new),), "return one prediction for each row of X_new")
     additive, each = (
         [fit(X[rows], y[rows], degree=degree).predict(new) for rows in samples] for degree in (1, 2)
