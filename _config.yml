@@ -34,9 +34,10 @@ sphinx:
       - tools.launch_buttons
       - tools.sections
       - tools.sphinx_book
+      - tools.staging
     language: en
     html_static_path: [book/_static]
-    html_css_files: [book.css, live.css]
+    html_css_files: [frame.css, book.css, story.css, live.css]
     templates_path: [tools/templates]
     html_additional_pages: {search: search.html}
     html_use_index: false

@@ -32,8 +32,9 @@ SOURCES = [
 
 
 def _write_assets() -> None:
-    """Write all that Sphinx does not make: the scripts, and the Python that they load."""
+    """Write all that Sphinx does not make: the scripts, the typefaces and the page's Python."""
     javascript.bundle(SITE / "_static" / "web")
+    javascript.copy_fonts(SITE / "_static" / "fonts")
     write_runtime(SITE / PYTHON_FOLDER)
 
 

@@ -16,6 +16,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat.v4 import new_code_cell
 
 from marslite.exercises import solutions
+from marslite.widgets.scene import HEADING
 from tools import plotted
 
 Notebook = Any  # nbformat's nested dictionaries, whose keys are also attributes
@@ -95,8 +96,8 @@ def execute(notebook: Notebook, *, static_widgets: bool = False) -> None:
         client.execute(cwd=folder, env=env)
     for cell in code_cells(notebook):
         for data in (output.get("data", {}) for output in cell.outputs):
-            if (drawn := data.pop(plotted.MIME, None)) and "image/png" in data:
-                data["image/png"] = plotted.stamp(data["image/png"], drawn["record"])
+            if (sent := data.pop(plotted.MIME, None)) and "image/png" in data:
+                data["image/png"] = plotted.stamp(data["image/png"], sent["record"])
 
 
 def exercises(notebook: Notebook) -> dict[str, Notebook | None]:
@@ -110,12 +111,13 @@ def exercises(notebook: Notebook) -> dict[str, Notebook | None]:
     return found
 
 
-def execute_with_solutions(notebook: Notebook) -> dict[str, str]:
+def execute_with_solutions(notebook: Notebook, *, static_widgets: bool = False) -> dict[str, str]:
     """Run a notebook in place, and then its solutions. Return what each of those shows."""
     codes = {number: solutions.entry(number).code for number in exercises(notebook)}
     cells = {number: new_code_cell(code) for number, code in codes.items() if code}
-    execute(nbformat.NotebookNode(notebook, cells=[*notebook.cells, *cells.values()]))
-    return {number: output_text(cell).rstrip() + "\n" for number, cell in cells.items()}
+    both = nbformat.NotebookNode(notebook, cells=[*notebook.cells, *cells.values()])
+    execute(both, static_widgets=static_widgets)
+    return {number: printed_text(cell).rstrip() + "\n" for number, cell in cells.items()}
 
 
 def output_text(cell: Notebook) -> str:
@@ -129,16 +131,25 @@ def output_text(cell: Notebook) -> str:
     return "\n".join(parts)
 
 
+def printed_text(cell: Notebook) -> str:
+    """Join the text that a cell shows, leaving out even the numbers of a hands-on figure."""
+    data = [output.get("data", {}) for output in cell.outputs]
+    figure = [WIDGET_VIEW in d or d.get("text/plain", "").startswith(HEADING) for d in data]
+    kept = [output for output, drop in zip(cell.outputs, figure, strict=True) if not drop]
+    return output_text(nbformat.NotebookNode(outputs=kept))
+
+
 def stale_figures(stored: Notebook, fresh: Notebook) -> list[str]:
     """Say how a notebook's stored figures differ from those of a fresh run."""
     faults = []
     for old, new in zip(code_cells(stored), code_cells(fresh), strict=True):
-        found = plotted.differences(_plotted(old), _plotted(new))
+        found = plotted.differences(drawn(old), drawn(new))
         faults += [f"In cell {old.execution_count}, {fault}" for fault in found]
     return faults
 
 
-def _plotted(cell: Notebook) -> plotted.Record:
+def drawn(cell: Notebook) -> plotted.Record:
+    """List what a cell's pictures say that they plot."""
     pictures = filter(None, (output.get("data", {}).get("image/png") for output in cell.outputs))
     return [thing for png in pictures for thing in plotted.stamped(png)]
 

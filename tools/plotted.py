@@ -13,8 +13,11 @@ from typing import Any
 import numpy as np
 from PIL import Image, PngImagePlugin
 
+from marslite.widgets import display
+
 MIME = "application/vnd.marslite.plotted+json"  # carries the record from the kernel
 KEY = "Plotted"  # the PNG's text chunk that holds it
+COLOUR_MAP = "colour map"  # the word for a thing whose colours stand for numbers
 DIGITS = 7  # of a stored sum
 TOLERANCE = 1e-4  # a smaller change, as a share of the values' size, would not move a pixel
 ROUNDING = 1e-9  # sums this small are rounding error, such as the residuals of an exact fit
@@ -23,10 +26,14 @@ Record = list[dict[str, Any]]  # for each thing drawn: its "words", and the "sum
 
 
 def load_ipython_extension(shell: Any) -> None:
-    """Send the record along with every figure."""
-    shell.display_formatter.mimebundle_formatter.for_type_by_name(
-        "matplotlib.figure", "Figure", lambda figure: {MIME: {"record": record(figure)}}
-    )
+    """Send the record along with every figure, and with the still of every slider."""
+    formatter = shell.display_formatter.mimebundle_formatter
+    formatter.for_type_by_name("matplotlib.figure", "Figure", _bundle)
+    display.describers.append(_bundle)
+
+
+def _bundle(figure: Any) -> dict[str, Any]:
+    return {MIME: {"record": record(figure)}}
 
 
 def record(figure: Any) -> Record:
@@ -51,6 +58,8 @@ def _artist(artist: Any) -> dict[str, Any]:
     from matplotlib.colors import to_rgba
 
     words = [type(artist).__name__]
+    if hasattr(artist, "get_array") and artist.get_array() is not None:
+        words.append(COLOUR_MAP)
     match artist:
         case lines.Line2D():
             words += [str(artist.get_linestyle()), str(artist.get_marker())]

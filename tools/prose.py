@@ -1,6 +1,7 @@
 """Find the results that a chapter quotes in its prose but never shows."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from marslite.exercises.solutions import Entry, entry
@@ -35,13 +36,14 @@ def _entries(notebook: Notebook) -> list[Entry]:
     return [entry(number) for number in exercises(notebook)]
 
 
-def unsupported_numbers(notebook: Notebook) -> list[str]:
+def unsupported_numbers(notebook: Notebook, cued: Sequence[str] = ()) -> list[str]:
     """List the numbers in the prose that match no output and no literal in the code.
 
     Only a number with a decimal point or at least three digits counts as a result. Signs are
-    ignored, because prose says "falls by 0.3" of a slope of -0.3.
+    ignored, because prose says "falls by 0.3" of a slope of -0.3. `cued` is what figures show
+    when a link in the prose sets them.
     """
-    shown = _shown_numbers(notebook)
+    shown = _shown_numbers(notebook, cued)
     return [
         quoted
         for text in prose(notebook)
@@ -50,11 +52,11 @@ def unsupported_numbers(notebook: Notebook) -> list[str]:
     ]
 
 
-def _shown_numbers(notebook: Notebook) -> set[Decimal]:
+def _shown_numbers(notebook: Notebook, cued: Sequence[str]) -> set[Decimal]:
     cells, solved = code_cells(notebook), _entries(notebook)
     code = "\n".join([*(cell.source for cell in cells), *(each.code for each in solved)])
     outputs = [output_text(cell) for cell in cells if "timing" not in tags(cell)]
-    outputs += [each.output for each in solved]
+    outputs += [*(each.output for each in solved), *cued]
     text = "\n".join([re.sub(r"(?m)(^|\s)# .*", "", code), *outputs])  # a comment proves nothing
     found = NUMBER.findall(text) + PLAIN_NUMBER.findall(text)
     return {Decimal(re.sub("[,_]", "", number)) for number in found}

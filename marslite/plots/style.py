@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import sys
 from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -33,6 +35,8 @@ PALETTE = ("#332288", "#44aa99", "#cc6677", "#999933", "#88ccee", "#882255", "#1
 SEQUENTIAL = "viridis"  # low to high; the default colour map
 DIVERGING = "RdBu_r"  # negative, zero, positive
 
+_QUIET = "#59616b"  # the words on axes and in keys, which should not compete with the data
+
 _SETTINGS: dict[Any, Any] = {
     "figure.figsize": (6.4, 3.6),
     "figure.dpi": 100,
@@ -42,29 +46,52 @@ _SETTINGS: dict[Any, Any] = {
     "axes.facecolor": "white",
     "savefig.facecolor": "white",
     "savefig.transparent": False,
-    # This font ships with matplotlib. The sizes allow for a phone, which halves a figure.
-    "font.family": "DejaVu Sans",
-    "font.size": 12,
-    "figure.titlesize": 12,
-    "axes.titlesize": 12,
-    "axes.labelsize": 12,
-    "xtick.labelsize": 11,
-    "ytick.labelsize": 11,
-    "legend.fontsize": 11,
+    # The type and the axes of the hands-on figures. DejaVu Sans, which ships with matplotlib,
+    # has the letters and signs that our copy of Inter lacks.
+    "font.family": ["Inter", "DejaVu Sans"],
+    "font.size": 10.5,
+    "text.color": TRUTH,
+    "figure.titlesize": 10.5,
+    "figure.titleweight": "bold",
+    "axes.titlesize": 10.5,
+    "axes.titleweight": "bold",
+    "axes.labelsize": 10.5,
+    "axes.labelcolor": _QUIET,
+    "xtick.labelsize": 10,
+    "ytick.labelsize": 10,
+    "xtick.labelcolor": _QUIET,
+    "ytick.labelcolor": _QUIET,
+    "xtick.color": DATA,
+    "ytick.color": DATA,
+    "ytick.major.size": 0,
+    "ytick.minor.size": 0,
+    "legend.fontsize": 10,
+    "legend.labelcolor": _QUIET,
     "legend.framealpha": 0.85,
-    "legend.edgecolor": "#dddddd",
+    "legend.edgecolor": "none",
     "legend.handlelength": 1.6,
     "legend.labelspacing": 0.3,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.edgecolor": "#555555",
+    "axes.spines.left": False,
+    "axes.edgecolor": DATA,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
     "axes.axisbelow": True,
     "axes.prop_cycle": f"cycler(color={list(PALETTE)})",
-    "grid.color": "#e5e5e5",
+    "grid.color": "#e3e6ea",
     "lines.linewidth": 2,
     "lines.markersize": 5,
     "image.cmap": SEQUENTIAL,
 }
+
+
+@cache
+def _add_fonts() -> None:
+    from matplotlib.font_manager import fontManager
+
+    for file in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+        fontManager.addfont(file)
 
 
 def use_style() -> None:
@@ -79,10 +106,11 @@ def use_style() -> None:
     >>> with mpl.rc_context():
     ...     style.use_style()
     ...     print(mpl.rcParams["font.family"])
-    ['DejaVu Sans']
+    ['Inter', 'DejaVu Sans']
     """
     import matplotlib as mpl
 
+    _add_fonts()
     mpl.rcParams.update(_SETTINGS)
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     if shell is not None:
@@ -102,6 +130,7 @@ def styled() -> AbstractContextManager[None]:
     """
     import matplotlib as mpl
 
+    _add_fonts()
     return mpl.rc_context(_SETTINGS)
 
 

@@ -8,6 +8,10 @@ from marslite.widgets.showing import for_the_site, show, show_live
 from marslite.widgets.slider import Slider, Value, check_frame_count
 from marslite.widgets.snapshot import snapshot
 
+# Each is given a slider's opening figure, and returns outputs to go with its still, by MIME type.
+# The book's tests use this to tell when a stored still is stale.
+describers: list[Callable[[Any], dict[str, Any]]] = []
+
 
 def explore(
     draw: Callable[..., object],
@@ -72,14 +76,16 @@ def explore(
     layout = Layout(figsize, panels, width_ratios, _for_each_panel(subplot_kw or {}, panels))
     frames = Frames(snapshot(draw), layout, hold_limits)
     start = {name: slider.start for name, slider in sliders.items()}
-    text = f"Interactive figure: {alt}"
+    words = {"text/plain": f"Interactive figure: {alt}"}
+    for describe in describers:
+        words |= describe(Frames(frames.draw, layout, hold_limits=False).figure(start))
     if for_the_site():
         frames.settle(start, _corners({name: s.values for name, s in sliders.items()}))
-        show(static_widget(frames, sliders, alt) | {"text/plain": text})
+        show(static_widget(frames, sliders, alt) | words)
     else:
         frames.settle(start, _corners({name: s.live for name, s in sliders.items()}))
         widget = live_widget(frames, sliders, alt)
-        show_live(widget, text, png=frames.png(start), width=layout.page_size[0])
+        show_live(widget, words, png=frames.png(start), width=layout.page_size[0])
 
 
 def _check_arguments(alt: str, sliders: Mapping[str, object]) -> None:

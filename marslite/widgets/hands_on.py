@@ -4,6 +4,7 @@ The front end keeps the state, and sends it here with each event. So it does not
 Python is a Jupyter kernel or a worker in the page, or whether that worker has been restarted.
 """
 
+import ast
 import importlib
 import json
 from dataclasses import astuple
@@ -49,6 +50,23 @@ class HandsOn:
         self.draw(scene)
         return scene
 
+    def cue(self, script: str) -> None:
+        """Do what a link in the prose asks, such as ``"knot = 4; take()"``.
+
+        Each statement sets an attribute or calls a method, with plain values and nothing else.
+        """
+        for statement in ast.parse(script.strip()).body:
+            match statement:
+                case ast.Assign([ast.Name(name)], value) if name in vars(self):
+                    setattr(self, name, ast.literal_eval(value))
+                case ast.Expr(ast.Call(ast.Name(name), values, [])) if hasattr(self, name):
+                    getattr(self, name)(*map(ast.literal_eval, values))
+                case _:
+                    raise ValueError(
+                        f"{ast.unparse(statement)!r} is not `attribute = value` or "
+                        f"`method(values)` for an attribute or a method of {type(self).__name__}."
+                    )
+
     def show(self, *, on_paper: "HandsOn | None" = None) -> None:
         """Show the figure in a notebook or on the site. It works on its own copy of the data.
 
@@ -77,7 +95,7 @@ def thaw(kind: type[HandsOn], state: str) -> HandsOn:
 
 
 def respond(kind: type[HandsOn], request: dict[str, Any]) -> dict[str, str]:
-    """Apply one event to a state, and return the new state with its drawing."""
+    """Apply one event to a state, and return the new state with its drawing and its words."""
     figure = thaw(kind, request["state"])
     name, *arguments = request["on"] + request["values"]
     target = getattr(figure, name)
@@ -85,7 +103,8 @@ def respond(kind: type[HandsOn], request: dict[str, Any]) -> dict[str, str]:
         target(*arguments)
     else:
         setattr(figure, name, arguments[0] if len(arguments) == 1 else arguments)
-    return {"state": freeze(figure), "html": figure.scene().html()}
+    scene = figure.scene()
+    return {"state": freeze(figure), "html": scene.html(), "text": scene.text()}
 
 
 def answer(request: dict[str, Any]) -> dict[str, str]:

@@ -21,6 +21,7 @@ class Marks:
     def __init__(self, x: Axis, y: Axis) -> None:
         self.x, self.y = x, y
         self.key: dict[str, tuple[str, str]] = {}  # for each label, its colour and its shape
+        self.colour_scale: tuple[str, Axis] | None = None  # what an image's colours measure
         self._marks: list[str] = []
         self._texts: list[str] = []
 
@@ -88,11 +89,19 @@ class Marks:
         classes = f"ho-words {colour_class(colour)}"
         self._texts.append(tag("text", escape(words), **place, text_anchor=anchor, class_=classes))
 
-    def image(self, values: ArrayLike, limits: ArrayLike) -> None:
+    def tick(self, x: float, y: float, words: str) -> None:
+        """Write a value of a scale just left of a point, in the type of the axes."""
+        place = {"x": percent(float(self.x.share(x))), "y": percent(1 - float(self.y.share(y)))}
+        label = tag("text", escape(words), **place, dx=-6, dy=4, text_anchor="end")
+        self._texts.append(tag("g", label, class_="ho-axes"))
+
+    def image(self, values: ArrayLike, limits: ArrayLike, *, label: str = "") -> None:
         """Fill the plot with a grid of values as colours. Row 0 is at the bottom.
 
-        The grid should reach the edges of the picture, `plot.x.ends` and `plot.y.ends`.
+        The grid should reach the edges of the picture, `plot.x.ends` and `plot.y.ends`. The
+        key shows the colours from one limit to the other, under `label`.
         """
+        self.colour_scale = label, Axis.over(limits)
         address = bitmap_uri(shades(values, limits))
         box = {"width": UNITS, "height": UNITS, "preserveAspectRatio": "none"}
         self._marks.append(tag("image", href=address, **box))

@@ -9,11 +9,15 @@ from numpy.typing import ArrayLike
 from marslite.widgets.axis import Axis, RatioAxis, decimals
 from marslite.widgets.marks import Marks, percent
 from marslite.widgets.markup import Action, action, colour_class, tag, to_json
+from marslite.widgets.shading import VIRIDIS, hex_codes
 
 STILL_WIDTH = 680  # pixels: as wide as the book's other figures
 X_TICKS = 7  # the most that fit on a phone
 Y_TICK_GAP = 34  # pixels, at the least
 SYMBOLS = {"dots": "●", "dashed": "┅", "area": "■", "bars": "■"}  # for a still's key
+_SHADES = hex_codes(VIRIDIS.astype(np.uint8))
+COLOUR_BAR = tag("i", class_="ho-key-scale", style=f"--shades:{','.join(_SHADES)}")
+COLOUR_BLOCKS = "".join(tag("tspan", "█", fill=shade) for shade in _SHADES)  # for a still
 
 
 @dataclass(frozen=True)
@@ -106,6 +110,7 @@ class Plot(Marks):
             tag("span", tag("i", class_=f"ho-key-{shape} {colour_class(colour)}") + escape(label))
             for label, (colour, shape) in self.key.items()
         )
+        key += tag("span", self._colour_key(COLOUR_BAR)) if self.colour_scale else ""
         head = tag("div", tag("b", escape(self._heading())) + key, class_="ho-head")
         picture = tag("svg", self._picture(), role="img", aria_label=self.frame.alt)
         area = tag(
@@ -128,6 +133,7 @@ class Plot(Marks):
             + escape(f" {label}")
             for label, (colour, shape) in self.key.items()
         )
+        key += tag("tspan", self._colour_key(COLOUR_BLOCKS), dx=9) if self.colour_scale else ""
         parts = [
             tag("style", escape(css)),
             tag("rect", width="100%", height="100%", fill="#fff"),
@@ -141,6 +147,14 @@ class Plot(Marks):
         size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
         space = "http://www.w3.org/2000/svg"
         return tag("svg", "".join(parts), xmlns=space, class_="hands-on", color="#222", **size)
+
+    def _colour_key(self, colours: str) -> str:
+        """Write the ends of the image's scale on either side of a picture of its colours."""
+        assert self.colour_scale
+        label, scale = self.colour_scale
+        places = decimals(10 * scale.step)  # enough to tell the ends apart
+        low, high = (f"{end:z,.{places}f}".replace("-", "−") for end in (scale.low, scale.high))
+        return f"{escape(label)} {low} {colours} {high}".strip()
 
     def _heading(self) -> str:
         return ": ".join(filter(None, [self.frame.title, self.frame.y_label]))

@@ -13,6 +13,8 @@ from marslite.widgets.markup import Action, action, colour_class, figures, tag, 
 from marslite.widgets.plot import Frame, Plot
 from marslite.widgets.slider import readout
 
+HEADING = "Hands-on figure"  # the first line of a scene that is written as text
+
 
 class Scene:
     """A figure's `draw` fills one. Things appear in order, and neighbours of a kind share a row.
@@ -181,7 +183,7 @@ class Scene:
 
     def text(self) -> str:
         """Write the scene's numbers and notes as plain text."""
-        return "\n".join(["Hands-on figure", *self.lines])
+        return "\n".join([HEADING, *self.lines])
 
     def _add(self, kind: str, block: str | Plot) -> None:
         self._blocks.append((kind, block))

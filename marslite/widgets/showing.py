@@ -4,7 +4,8 @@ import base64
 import hashlib
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from html import escape
 from importlib import import_module
 from importlib.resources import files
@@ -26,9 +27,22 @@ HIDE_DEAD_WIDGET = (
 Responder = Callable[[dict[str, Any]], dict[str, str]]
 
 
+_collections: list[list[dict[str, Any]]] = []  # one for each `collecting` block that is open
+
+
+@contextmanager
+def collecting() -> Iterator[list[dict[str, Any]]]:
+    """Gather the figures that are shown in a list, for a web page that runs cells itself."""
+    _collections.append([])
+    try:
+        yield _collections[-1]
+    finally:
+        _collections.pop()
+
+
 def for_the_site() -> bool:
-    """Say whether the notebook is being run to build the site."""
-    return os.environ.get(STATIC_SWITCH) == "1"
+    """Say whether the notebook is being run to build the site, or in one of its pages."""
+    return bool(_collections) or os.environ.get(STATIC_SWITCH) == "1"
 
 
 def front(*names: str) -> str:
@@ -39,6 +53,8 @@ def front(*names: str) -> str:
 
 def show(bundle: dict[str, Any], **options: Any) -> None:
     """Add an output to the running cell."""
+    if _collections:
+        return _collections[-1].append(bundle)
     from IPython.display import display  # it comes with Jupyter, and marslite does not need it
 
     display(bundle, raw=True, **options)
@@ -46,21 +62,24 @@ def show(bundle: dict[str, Any], **options: Any) -> None:
 
 def show_in_jupyter(state: str, scene: Scene, respond: Responder) -> None:
     """Show a hands-on figure as a widget, whose events go to `respond`."""
-    show_live(_anywidget(state, scene, respond), scene.text(), html=_still(scene))
+    show_live(_anywidget(state, scene, respond), {"text/plain": scene.text()}, html=_still(scene))
 
 
-def show_live(widget: Any, text: str, *, html: str = "", png: bytes = b"", width: int = 0) -> None:
+def show_live(
+    widget: Any, words: dict[str, Any], *, html: str = "", png: bytes = b"", width: int = 0
+) -> None:
     """Show a still and then a widget, which hides the still for as long as it is itself shown.
 
     The still is a separate output so that it is there whenever the widget is not: in a stored
     notebook, in one that is not trusted yet, and in one that is opened with a new kernel.
+    `words` describes the still, by MIME type.
     """
-    ipywidgets = require("ipywidgets")
+    ipywidgets, text = require("ipywidgets"), words["text/plain"]
     name = f"marslite-still-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
     stills = [f".{name}"]
     if png:  # not inside the HTML, which nbval compares: pixels differ from machine to machine
         encoded = base64.b64encode(png).decode()
-        show({"image/png": encoded, "text/plain": text}, metadata={"image/png": {"width": width}})
+        show({"image/png": encoded} | words, metadata={"image/png": {"width": width}})
         stills.append(f'img[src$="{encoded[-PNG_TAIL:]}"]:not(.widget-html img)')
     content = tag("style", HIDE_DEAD_WIDGET) + html + tag("p", tag("em", escape(ADVICE)))
     still = tag("div", content, class_=f"marslite-still {name} mathjax_ignore")
@@ -71,7 +90,7 @@ def show_live(widget: Any, text: str, *, html: str = "", png: bytes = b"", width
 
 
 def page_html(name: str, state: str, scene: Scene, printed: Scene | None = None) -> str:
-    """Write a figure for a web page. It is a true picture even if no script ever runs."""
+    """Write a figure for a web page. It is a true picture until the site's script moves it."""
     paper = tag("div", printed.html(), class_="ho-paper") if printed else ""
     root = tag(
         "div",
@@ -80,9 +99,7 @@ def page_html(name: str, state: str, scene: Scene, printed: Scene | None = None)
         data_figure=name,
         data_state=state,
     )
-    # Written into the page, since a browser will not fetch a module for a page that is a file.
-    script = tag("script", front("figure.js") + "\nmountAll();", type="module")
-    return tag("div", tag("style", front("marks.css", "figure.css")) + root + script)
+    return tag("div", tag("style", front("marks.css", "figure.css")) + root)
 
 
 def _still(scene: Scene) -> str:

@@ -11,14 +11,12 @@ from marslite.widgets.slider import Slider, Value, readout
 
 # Colours are inherited, so the controls follow the page from light to dark.
 _STYLE = """
-.marslite-widget { max-width: 100%; margin: 0.5em auto; break-inside: avoid; }
-.marslite-widget label { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.6em;
-  margin: 0; padding: 0 0.3em; }
-.marslite-widget label > span { flex: 0 1 var(--label-width); }
-.marslite-widget input { flex: 1 1 6em; min-width: 0; height: 2em; margin: 0; cursor: pointer;
-  accent-color: #0072b2; }
-.marslite-widget label > b { flex: 0 1 var(--value-width); font-variant-numeric: tabular-nums; }
-@media (max-width: 480px) { .marslite-widget label > span { flex-basis: 100%; } }
+.marslite-widget { max-width: 100%; margin: 0.5em 0; font-size: 14px; break-inside: avoid; }
+.marslite-widget label { display: flex; flex-wrap: wrap; align-items: center; gap: 0 0.4em;
+  margin: 0 0 0.4em; padding: 0 0.5em; }
+.marslite-widget label > :is(span, b) { font-size: 0.9em; font-variant-numeric: tabular-nums; }
+.marslite-widget input { flex: 1 1 100%; order: 1; min-width: 0; height: 2.3em; margin: 0;
+  cursor: pointer; accent-color: var(--pst-color-primary, #0072b2); }
 @media screen { .marslite-widget .marslite-paper { display: none; } }
 @media print { .marslite-widget > :is(label, img) { display: none !important; } }
 """
@@ -57,11 +55,8 @@ def static_widget(frames: Frames, sliders: Mapping[str, Slider], alt: str) -> di
     printed = {name: slider.still for name, slider in sliders.items()}
     still = pictures[settings.index(printed)]
     width = frames.layout.page_size[0]
-    label_width = max(len(slider.label) for slider in sliders.values())
-    value_width = max(len(readout(v)) for slider in sliders.values() for v in slider.values) + 1
     page = (
-        f'<div class="marslite-widget mathjax_ignore" role="group" style="width: {width}px; '
-        f'--label-width: {label_width}ch; --value-width: {value_width}ch">'
+        f'<div class="marslite-widget mathjax_ignore" role="group" style="width: {width}px">'
         f"<style>{_STYLE}</style>"
         f"{''.join(_control(slider) for slider in sliders.values())}"
         f"{image_tag(first, alt, frames.layout)}"

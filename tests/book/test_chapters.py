@@ -7,7 +7,8 @@ import re
 import pytest
 
 from marslite.exercises.solutions import entries, entry
-from tools import notebooks
+from tools import notebooks, runs
+from tools.cues import cued_texts
 from tools.notebooks import code_cells, exercises, output_text, tags
 from tools.prose import prose, unsupported_numbers
 
@@ -27,6 +28,12 @@ numbered = pytest.mark.parametrize(
 @pytest.fixture
 def chapter(path):
     return notebooks.read(path)
+
+
+def run_afresh(path):
+    notebook = notebooks.read(path)
+    runs.current_run(path).fill(notebook, timings=True)
+    return notebook
 
 
 def figures(cell):
@@ -79,7 +86,7 @@ def test_no_cell_shows_an_error_or_a_warning(chapter):
 @every_chapter
 def test_only_timings_are_hidden_from_nbval(chapter):
     for cell in code_cells(chapter):
-        allowed = {"setup", "exercise", "plot", "hands-on"}
+        allowed = {"setup", "exercise", "plot", "hands-on", "pinned", "answer", "folded"}
         if "timing" in tags(cell):
             allowed |= {"timing", notebooks.NBVAL_EXEMPT}
             clock = r"perf_counter|process_time|timeit|%time|seconds"
@@ -107,8 +114,8 @@ def test_the_text_reads_in_plain_jupyterlab(chapter):
 
 
 @every_chapter
-def test_results_in_the_prose_match_the_outputs(chapter):
-    assert unsupported_numbers(chapter) == []
+def test_results_in_the_prose_match_the_outputs_and_the_cues(chapter, path):
+    assert unsupported_numbers(chapter, cued_texts(run_afresh(path))) == []
 
 
 @numbered
@@ -158,9 +165,9 @@ def test_no_answer_can_replace_a_name_that_the_chapter_uses(chapter):
 
 
 @every_chapter
-def test_figures_and_solutions_show_what_their_code_does_now(chapter):
+def test_figures_and_solutions_show_what_their_code_does_now(chapter, path):
     """nbval compares the chapter's text outputs. These are the outputs that it cannot see."""
-    fresh = copy.deepcopy(chapter)
-    shown = notebooks.execute_with_solutions(fresh)
-    assert shown == {number: entry(number).output for number in shown}
-    assert notebooks.stale_figures(chapter, fresh) == []
+    assert runs.current_run(path).solutions == {
+        number: entry(number).output for number in exercises(chapter) if entry(number).code
+    }
+    assert notebooks.stale_figures(chapter, run_afresh(path)) == []

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from marslite.exercises import solutions
 from tools import notebooks
 from tools.live.cells import draws_figure, shown_cells, uses_numpy_alone
-from tools.live.reader import PageCell
+from tools.live.reader import PageCell, show_everything
 
 pytestmark = pytest.mark.browser
 
@@ -25,6 +25,7 @@ def lines(text):
 def test_cells_give_their_stored_output_blanks_fail_and_solutions_pass(served, page, path):
     notebook = notebooks.read(path)
     page.goto(f"{served}book/{path.stem}.html")
+    show_everything(page)
     elements, cells = page.locator("article div.cell"), shown_cells(notebook)
     expect(elements).to_have_count(len(cells))
     numbers = {cell.id: number for number, cell in notebooks.exercises(notebook).items() if cell}
@@ -41,7 +42,7 @@ def test_cells_give_their_stored_output_blanks_fail_and_solutions_pass(served, p
         output = shown.run()
         assert shown.status.text_content().startswith("Ran"), f"{cell.source}\n{output}"
         if "timing" not in notebooks.tags(cell):
-            got[index], wanted[index] = lines(output), lines(notebooks.output_text(cell))
+            got[index], wanted[index] = lines(output), lines(notebooks.printed_text(cell))
         if number:
             assert verdicts(output) == {"Not yet"}, number
             entry = solutions.entry(number)

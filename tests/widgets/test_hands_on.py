@@ -70,7 +70,7 @@ def test_markup_in_any_words_stays_text(outputs, monkeypatch, site):
     page = BeautifulSoup(outputs[0]["text/html"], "html.parser")
     assert MARKUP in page.get_text()
     assert not page.select("[onclick]")
-    assert len(page.select("script")) == site
+    assert not page.select("script")
 
 
 def test_a_notebook_keeps_a_picture_the_numbers_and_advice(outputs):

@@ -6,6 +6,13 @@ from playwright.sync_api import Locator, Page, expect
 PATIENCE = 180_000
 
 
+def show_everything(page: Page) -> None:
+    """Ask for every answer that waits for a guess, and unfold the code that can run."""
+    page.locator(".veil button, .tag_folded details.hide:not([open]) > summary").evaluate_all(
+        "all => all.forEach(each => each.click())"
+    )
+
+
 class PageCell:
     """A code cell of the built site."""
 

@@ -15,6 +15,7 @@ from typing import Any, NoReturn, TextIO
 
 import numpy as np
 
+from marslite.widgets.showing import collecting
 from tools.live.needs import Cell, Step, plan
 
 # Enough for any table, and little enough that an endless loop of prints cannot freeze the page.
@@ -108,8 +109,8 @@ def _printing_to(stream: Any) -> Iterator[None]:
 def run(chapter: list[dict[str, Any]]) -> dict[str, Any]:
     """Run the last of these cells, which prints its own output.
 
-    The result lists the earlier cells whose `edits` were used. After an `error`, it also holds
-    the traceback, and the number of the `cell` that was running.
+    The result lists the earlier cells whose `edits` were used, and the hands-on `figures` that the
+    cell showed. After an `error`, it holds the traceback and the `cell` that was running.
     """
     cells = [Cell(**cell) for cell in chapter]
     _namespace.clear()
@@ -119,16 +120,16 @@ def run(chapter: list[dict[str, Any]]) -> dict[str, Any]:
     edits = sorted({step.cell for step in steps if cells[step.cell].edited})
     with np.printoptions(), np.errstate():  # what one run sets, the next does not inherit
         try:
-            with _printing_to(io.StringIO()):
+            with _printing_to(io.StringIO()), collecting():
                 for step in steps:
                     running = step.cell
                     _prepare(step, cells[running], keys)
             running = len(cells) - 1
-            with _printing_to(_Output(sys.stdout)):
+            with _printing_to(_Output(sys.stdout)), collecting() as figures:
                 _execute(cells[-1].source, cells[-1], show=True)
         except BaseException as error:  # even exit() must leave Python running
             return {"error": _traceback(error, cells), "cell": running, "edits": edits}
-    return {"edits": edits}
+    return {"edits": edits, "figures": [figure["text/html"] for figure in figures]}
 
 
 def call(target: str, argument: str) -> str:

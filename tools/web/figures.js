@@ -1,16 +1,75 @@
-// Start Python as the reader reaches for a hands-on figure, so that it is ready for the first drag.
+// Bring the page's hands-on figures to life, and start Python in time for the first drag.
 
+import { mount } from "../../marslite/widgets/front/figure.js";
 import { all } from "./dom.js";
+import { tellStory } from "./story.js";
+
+// Browsers limit how often the address may change. In milliseconds.
+const ADDRESS_DELAY = 400;
+// Python starts when a figure or an exercise is this near to the window.
+const NEAR = "200% 0px";
+
+/** @param {string} figure @returns {import("../../marslite/widgets/front/figure.js").Ask} */
+const askThePage = (figure) => async (request, say) => {
+  const python = window.bookPython;
+  if (python.state !== "ready") {
+    const report = () => say(python.message);
+    report(); // it may have begun to load already
+    python.addEventListener("change", report);
+    await python.start().finally(() => python.removeEventListener("change", report));
+  }
+  return python.call("marslite.widgets.hands_on:answer", { ...request, figure });
+};
+
+/** Keep a figure's scene in the page's address, and open the scene that the address names.
+ * @param {HTMLElement} root @param {import("../../marslite/widgets/front/figure.js").Send} send */
+function followAddress(root, send) {
+  let timer = 0;
+  root.addEventListener("drawn", () => {
+    const query = root.querySelector("[data-query]")?.getAttribute("data-query");
+    clearTimeout(timer);
+    timer = window.setTimeout(() => history.replaceState(null, "", `?${query}`), ADDRESS_DELAY);
+  });
+  if (new URLSearchParams(location.search).has("scene")) send({ on: '["restore"]', values: [location.search] });
+}
+
+/** @param {HTMLElement} root */
+export function bringToLife(root) {
+  const { figure = "", state = "" } = root.dataset;
+  const opening = { state, html: root.firstElementChild?.innerHTML ?? "" };
+  const { send, jump } = mount(root, state, askThePage(figure));
+  if (root.querySelector("[data-query]")) followAddress(root, send);
+  root.addEventListener("focusin", () => window.bookPython.warmUp());
+  // Not pointerenter, which also fires when a figure scrolls under a mouse that is at rest.
+  root.addEventListener("pointermove", ({ pointerType, movementX, movementY }) => {
+    if (pointerType === "mouse" && (movementX || movementY)) window.bookPython.warmUp();
+  });
+  return { opening, jump };
+}
+
+/** Might the reader be paying for each megabyte? A phone that does not say is taken to be. */
+function mayBeMetered() {
+  const { connection } = navigator;
+  if (!connection) return matchMedia("(pointer: coarse)").matches;
+  return connection.saveData || connection.type === "cellular";
+}
 
 export function prepareFigures() {
-  const python = window.bookPython;
-  // live.css dims a figure that is waiting for Python.
-  python.addEventListener("change", () => (document.documentElement.dataset.python = python.state));
-  for (const figure of all(".hands-on")) {
-    figure.addEventListener("focusin", () => python.warmUp());
-    // Not pointerenter, which also fires when a figure scrolls under a mouse that is at rest.
-    figure.addEventListener("pointermove", ({ pointerType, movementX, movementY }) => {
-      if (pointerType === "mouse" && (movementX || movementY)) python.warmUp();
-    });
+  const figures = all(".hands-on");
+  /** @type {Map<Element | undefined, HTMLElement[]>} */
+  const cues = new Map(figures.map((figure) => [figure, []]));
+  let latest;
+  for (const element of all(".hands-on, .cue")) {
+    if (cues.has(element)) latest = element;
+    else cues.get(latest)?.push(element);
   }
+  for (const figure of figures) tellStory(figure, cues.get(figure) ?? [], bringToLife(figure));
+
+  if (mayBeMetered()) return; // then Python waits until the reader reaches for it
+  const approach = new IntersectionObserver(
+    (changes) => changes.some(({ isIntersecting }) => isIntersecting) && window.bookPython.warmUp(),
+    { rootMargin: NEAR },
+  );
+  // After the page's own files have come, so that the text is never kept waiting.
+  addEventListener("load", () => all(".hands-on, .tag_exercise.tag_live").forEach((each) => approach.observe(each)));
 }

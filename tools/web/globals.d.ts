@@ -1,5 +1,10 @@
 // What the site's scripts leave on `window` for each other, and for the figures.
 
+interface Navigator {
+  /** Only some browsers tell. */
+  connection?: { saveData?: boolean; type?: string };
+}
+
 interface Window {
   bookPython: import("./python.js").Python;
   BookEditor: typeof import("./editor.js").Editor;

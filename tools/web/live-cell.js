@@ -196,12 +196,12 @@ export class LiveCell {
   }
 
   /**
-   * @param {{error?: string, cell?: number, edits: number[]}} result from runner.py
+   * @param {{error?: string, cell?: number, edits: number[], figures?: string[]}} result from runner.py
    * @param {string} source the code that ran
    */
-  #report({ error = "", cell: failed, edits }, source) {
+  #report({ error = "", cell: failed, edits, figures = [] }, source) {
     const { element, key, exercise } = this.cell;
-    this.#output.finish(error);
+    this.#output.finish(error, figures);
     element.classList.add("live-ran");
     element.classList.toggle("live-stale", source !== this.#source);
     const culprit = failed === undefined ? this.cell : this.chapter[failed];
@@ -211,7 +211,7 @@ export class LiveCell {
     }
     const links = edits.flatMap((number) => [", ", linkTo(this.chapter[number])]).slice(1);
     const used = links.length ? [" It used your code in ", ...links, "."] : [];
-    const outcome = this.#output.printed ? "Ran." : "Ran, and printed nothing.";
+    const outcome = this.#output.printed || figures.length ? "Ran." : "Ran, and printed nothing.";
     this.#say(error ? "It ended with an error." : outcome, ...used);
     if (exercise && source === this.#source) {
       save(key, { ...load(key), done: !error && passed(this.#output.printed) });

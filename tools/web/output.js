@@ -1,6 +1,7 @@
 // What a cell printed, and the verdicts of the checks in it.
 
-import { make } from "./dom.js";
+import { all, make } from "./dom.js";
+import { bringToLife } from "./figures.js";
 import { markScrolling } from "./scrolling.js";
 
 /** How a check's line begins, and the class that colours it. */
@@ -21,14 +22,15 @@ export class Output {
   printed = "";
   #text = make("pre", { className: "printed" });
   #error = make("pre", { className: "error" });
-  element = make("div", { className: "live-output mathjax_ignore" }, this.#text, this.#error);
+  #figures = make("div");
+  element = make("div", { className: "live-output mathjax_ignore" }, this.#text, this.#error, this.#figures);
 
   constructor() {
     this.element.setAttribute("aria-live", "polite");
   }
 
   clear() {
-    this.printed = this.#text.textContent = this.#error.textContent = "";
+    this.printed = this.#text.textContent = this.#error.textContent = this.#figures.textContent = "";
   }
 
   /** Show text as it arrives. @param {string} text */
@@ -37,8 +39,11 @@ export class Output {
     this.#text.append(text);
   }
 
-  /** Pick out the verdicts, now that every line is whole. @param {string} error */
-  finish(error) {
+  /**
+   * Pick out the verdicts, now that every line is whole.
+   * @param {string} error @param {string[]} figures as markup, in which Python has escaped all text
+   */
+  finish(error, figures) {
     const lines = this.printed.split(/(?<=\n)/).filter(Boolean);
     const dress = (/** @type {string} */ line) => {
       const verdict = verdictOf(line);
@@ -46,6 +51,8 @@ export class Output {
     };
     this.#text.replaceChildren(...lines.map(dress));
     this.#error.textContent = error;
+    this.#figures.innerHTML = figures.join("");
+    all(".hands-on", this.#figures).forEach(bringToLife);
     markScrolling();
   }
 }

@@ -15,6 +15,8 @@ MAP_PIXELS = 40  # along each side; the browser smooths between them
 MESH_LINES = 11  # along each side, besides one on every knot
 TURNS = range(-180, 181, 5)  # degrees
 TILT = 0.42  # how much of the floor's depth shows as height
+HEIGHT_TICKS = 5  # at the most
+FLOOR = np.array([[0.0, 1, 1, 0, 0], [0.0, 0, 1, 1, 0]])  # its corners, in a closed loop
 LIGHT = np.array([-0.35, -0.45, 0.82])  # from above, in front and to the left
 
 
@@ -43,7 +45,7 @@ class Surface:
         )
         centres = (np.arange(MAP_PIXELS) + 0.5) / MAP_PIXELS
         lines = [np.interp(centres, [0, 1], axis.ends) for axis in (plot.x, plot.y)]
-        plot.image(self._heights(*lines), self.y)
+        plot.image(self._heights(*lines), self.y, label=response)
         plot.shaded_dots(self.X[:, 0], self.X[:, 1], self.y, self.y)
         return plot
 
@@ -53,7 +55,7 @@ class Surface:
         title = f"{self.labels[2]}, from the side"
         plot = scene.plot(
             alt,
-            x=[-0.72, 0.72],
+            x=[-0.9, 0.72],
             y=[-0.36, 0.98],
             title=title,
             width=width,
@@ -71,6 +73,7 @@ class Surface:
         box = [(v - a.low) / (a.high - a.low) for a, v in zip(axes, places, strict=True)]
         across, up, depth = _project(box[0], box[1], box[2], turn)
         self._draw_floor(plot, turn)
+        _draw_walls(plot, axes[2], turn)
         order = np.argsort(-_corners(depth).mean(axis=1).round(9), kind="stable")  # far first
         colours = shades(_corners(heights).mean(axis=1), self.y) * _lighting(box)[:, None]
         fills = hex_codes(colours.round().astype(np.uint8)[order])
@@ -81,8 +84,7 @@ class Surface:
         return plot
 
     def _draw_floor(self, plot: Plot, turn: float) -> None:
-        first, second = np.array([0.0, 1, 1, 0, 0]), np.array([0.0, 0, 1, 1, 0])
-        across, up, depth = _project(first, second, 0 * first, turn)
+        across, up, depth = _project(FLOOR[0], FLOOR[1], np.zeros(5), turn)
         plot.line(across, up, colour="data", style="thin")
         for side, label in enumerate(self.labels[:2]):
             start = min(side, side + 2, key=lambda k: depth[k] + depth[k + 1])  # the nearer edge
@@ -94,6 +96,21 @@ class Surface:
     def _heights(self, first: Array, second: Array) -> Array:
         grid = np.column_stack([values.ravel() for values in np.meshgrid(first, second)])
         return self.predict(grid).reshape(len(second), len(first))
+
+
+def _draw_walls(plot: Plot, heights: Axis, turn: float) -> None:
+    """Rule the two far walls at round heights, and number them up the leftmost corner."""
+    first, second = FLOOR[:, :4]
+    across, floor, depth = _project(first, second, np.zeros(4), turn)
+    top = _project(first, second, np.ones(4), turn)[1]
+    far = depth.round(9).argmax()
+    wall = np.arange(far - 1, far + 2) % 4
+    left = wall[across[wall].round(9).argmin()]
+    plot.segments(across[left], floor[left], across[left], top[left])
+    for value, label in heights.ticks(HEIGHT_TICKS):
+        level = floor + (top - floor) * (value - heights.low) / (heights.high - heights.low)
+        plot.line(across[wall], level[wall], colour="data", style="faint")
+        plot.tick(across[left], level[left], label)
 
 
 def _project(first: Array, second: Array, height: Array, turn: float) -> tuple[Array, Array, Array]:

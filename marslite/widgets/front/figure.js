@@ -4,7 +4,7 @@
 /**
  * @typedef {{state: string, html: string, error?: string}} Reply
  * @typedef {(request: object, say: (words: string) => void) => Promise<Reply>} Ask
- * @typedef {{on: string, values: unknown[], glides?: boolean}} Deed
+ * @typedef {{on: string, values: unknown[], glides?: boolean, restore?: () => void}} Deed
  * @typedef {(deed: Deed) => void} Send
  * @typedef {{ends: number[], low: number, high: number, step: number}} View
  * @typedef {{at: number, stops?: number[]}} Track
@@ -52,12 +52,18 @@ function move(handle, aim, send) {
   /** @type {Record<string, Track>} */
   const tracks = read(handle, "tracks");
   for (const [name, track] of Object.entries(tracks)) {
-    const [first, last] = views[name].ends;
     track.at = aim(name, track, views[name]);
-    handle.style[name === "x" ? "left" : "bottom"] = `${(100 * (track.at - first)) / (last - first)}%`;
   }
-  handle.dataset.tracks = JSON.stringify(tracks);
-  send({ on: handle.dataset.on ?? "", values: Object.values(tracks).map((track) => track.at), glides: true });
+  const place = () => {
+    for (const [name, { at }] of Object.entries(tracks)) {
+      const [first, last] = views[name].ends;
+      handle.style[name === "x" ? "left" : "bottom"] = `${(100 * (at - first)) / (last - first)}%`;
+    }
+    handle.dataset.tracks = JSON.stringify(tracks);
+    handle.classList.add("ho-ahead"); // until the picture catches up
+  };
+  place();
+  send({ on: handle.dataset.on ?? "", values: Object.values(tracks).map((track) => track.at), glides: true, restore: place });
 }
 
 /** Return the value under the pointer. @param {PointerEvent} event @param {Element} frame @param {string} name */
@@ -68,17 +74,30 @@ function under(event, frame, name) {
   return first + share * (last - first);
 }
 
+/** On a plot that takes no presses, a drag that misses every handle takes the nearest.
+ * @param {PointerEvent} event @param {HTMLElement} frame */
+function nearestHandle({ clientX, clientY }, frame) {
+  /** @param {Element} handle */
+  const distance = (handle) => {
+    const { left, right, top, bottom } = handle.getBoundingClientRect();
+    return Math.hypot(Math.max(left - clientX, clientX - right, 0), Math.max(top - clientY, clientY - bottom, 0));
+  };
+  const handles = /** @type {HTMLElement[]} */ ([...frame.querySelectorAll(".ho-handle")]);
+  return frame.dataset.on ? undefined : handles.sort((a, b) => distance(a) - distance(b))[0];
+}
+
 /** Follow a press on a handle or a plot until it ends.
  * @param {PointerEvent} down @param {HTMLElement} frame @param {Send} send */
 function follow(down, frame, send) {
-  const handle = hit(down, ".ho-handle");
+  const grabbed = hit(down, ".ho-handle");
+  const handle = grabbed ?? nearestHandle(down, frame);
   /** @type {(event: PointerEvent, on?: string, glides?: boolean) => void} */
   const tell = (event, on, glides) => {
     const values = ["x", "y"].map((name) => snap(under(event, frame, name), read(frame, "view")[name]));
     if (on) send({ on, values, glides });
   };
   // A finger on a plot may only be scrolling the page, so it must first move sideways or lift.
-  let waiting = !handle && down.pointerType === "touch" && !("sketch" in frame.dataset);
+  let waiting = !grabbed && down.pointerType === "touch" && !("sketch" in frame.dataset);
   if (!handle && !waiting) tell(down, frame.dataset.on);
   const ended = new AbortController();
   /** @param {PointerEvent} event */
@@ -132,7 +151,7 @@ async function serve(button, root) {
 /** Listen to the reader. @param {HTMLElement} root @param {Send} send @param {(words: string) => void} remark */
 function listen(root, send, remark) {
   root.addEventListener("pointerdown", (event) => {
-    const frame = hit(event, ".ho-handle, .ho-frame[data-on]")?.closest(".ho-frame");
+    const frame = hit(event, ".ho-frame:is([data-on], :has(.ho-handle))");
     if (frame instanceof HTMLElement && event.button === 0 && !hit(event, "button")) follow(event, frame, send);
   });
   root.addEventListener("click", (event) => {
@@ -153,13 +172,14 @@ function listen(root, send, remark) {
 
 /** Bring a figure to life. One event is with Python at a time, and a drag keeps only its latest.
  * @param {HTMLElement} root @param {string} state @param {Ask} ask */
-function mount(root, state, ask) {
+export function mount(root, state, ask) {
   const scene = /** @type {HTMLElement} */ (root.firstElementChild);
-  const status = root.appendChild(Object.assign(document.createElement("div"), { className: "ho-status", role: "status" }));
+  root.insertAdjacentHTML("beforeend", '<div class="ho-status"><p role="status"></p></div>');
+  const status = /** @type {HTMLElement} */ (root.querySelector("[role=status]"));
   const fresh = document.createElement("div");
   /** @type {Deed[]} */
   const queue = [];
-  let [html, latest, busy, timer, fade] = [scene.innerHTML, "", false, 0, 0];
+  let [html, latest, busy, timer, fade, jumps] = [scene.innerHTML, "", false, 0, 0, 0];
   /** @param {string} words */
   const say = (words) => {
     clearTimeout(fade);
@@ -167,13 +187,12 @@ function mount(root, state, ask) {
   };
 
   const draw = () => {
-    const [focus, aim] = [document.activeElement, document.activeElement?.getAttribute("data-tracks")];
-    const focused = root.contains(focus);
+    const focused = root.contains(document.activeElement);
     fresh.innerHTML = html;
     morph(scene, fresh);
     if (focused && !root.contains(document.activeElement)) scene.querySelector("button")?.focus({ preventScroll: true });
     // While more events wait, the reader is ahead of this drawing, and must not be pulled back.
-    if (queue.length && aim && focus?.matches(".ho-handle")) focus.setAttribute("data-tracks", aim);
+    for (const { restore } of queue) restore?.();
     if (!queue.length) for (const input of scene.querySelectorAll("input")) input.value = input.defaultValue;
   };
 
@@ -188,59 +207,48 @@ function mount(root, state, ask) {
     clearTimeout(timer);
     root.ariaBusy = String((busy = true));
     for (let next; (next = queue.shift()); ) {
-      const request = { state, on: JSON.parse(next.on), values: next.values };
+      const [request, before] = [{ state, on: JSON.parse(next.on), values: next.values }, jumps];
       const reply = await ask(request, say).catch((error) => ({ state, html, error: error.message }));
+      say(reply.error ?? "");
+      if (jumps !== before) continue; // this answers a state that is gone
       if (reply.error) queue.length = 0;
       else ({ state, html } = reply);
-      say(reply.error ?? "");
       root.classList.toggle("ho-dragging", Boolean(next.glides));
       draw();
       if (!reply.error) root.dispatchEvent(new Event("drawn"));
     }
     root.ariaBusy = String((busy = false));
+    animate();
+  };
+
+  const animate = () => {
+    clearTimeout(timer);
     const alarm = scene.querySelector("[data-after]");
     if (alarm instanceof HTMLElement && root.isConnected && !status.textContent) {
       timer = window.setTimeout(send, read(alarm, "after"), { on: alarm.dataset.on, values: [] });
     }
   };
 
+  /** Go straight to another state, and drop whatever was waiting. @param {Reply} reply */
+  const jump = (reply) => {
+    ({ state, html } = reply);
+    [queue.length, latest, jumps] = [0, "", jumps + 1];
+    root.classList.remove("ho-dragging");
+    draw();
+    animate();
+  };
+
   listen(root, send, (words) => {
     say(words);
     fade = window.setTimeout(say, PATIENCE, "");
   });
-  return send;
+  return { send, jump };
 }
 
-/** On the site, Python is a worker that starts when it is first wanted.
- * @param {string} figure @returns {Ask} */
-const askThePage = (figure) => async (request, say) => {
-  const python = /** @type {any} */ (window).bookPython;
-  if (python.state !== "ready") {
-    const report = () => say(python.message);
-    report(); // it may have begun to load already
-    python.addEventListener("change", report);
-    await python.start().catch(() => {});
-    python.removeEventListener("change", report);
-    if (python.state !== "ready") throw new Error(python.message);
-  }
-  return python.call("marslite.widgets.hands_on:answer", { ...request, figure });
-};
-
-/** Bring the figures on a page of the site to life. */
-export function mountAll() {
-  for (const root of document.querySelectorAll(".hands-on[data-state]")) {
-    if (!(root instanceof HTMLElement)) continue;
-    const send = mount(root, root.dataset.state ?? "", askThePage(root.dataset.figure ?? ""));
-    delete root.dataset.state;
-    if (!root.querySelector("[data-query]")) continue;
-    let timer = 0; // browsers limit how often the address may change
-    root.addEventListener("drawn", () => {
-      const query = root.querySelector("[data-query]")?.getAttribute("data-query");
-      clearTimeout(timer);
-      timer = window.setTimeout(() => history.replaceState(null, "", `?${query}`), 400);
-    });
-    if (new URLSearchParams(location.search).has("scene")) send({ on: '["restore"]', values: [location.search] });
-  }
+/** Is this the last figure before a link, in the link's notebook? @param {Element} root @param {Element} link */
+function comesJustBefore(root, link) {
+  const figures = [...(link.closest(".jp-Notebook")?.querySelectorAll(".hands-on") ?? [])];
+  return root === figures.findLast((each) => each.compareDocumentPosition(link) & Node.DOCUMENT_POSITION_FOLLOWING);
 }
 
 /** In Jupyter, anywidget calls this with a model that carries messages to the kernel.
@@ -248,7 +256,8 @@ export function mountAll() {
 function render({ model, el }) {
   const { state, html } = model.get("start");
   el.innerHTML = `<div class="hands-on" data-lm-suppress-shortcuts="true"><div class="ho-scene">${html}</div></div>`;
-  mount(/** @type {HTMLElement} */ (el.firstElementChild), state, (request, say) => new Promise((resolve) => {
+  const root = /** @type {HTMLElement} */ (el.firstElementChild);
+  const { send, jump } = mount(root, state, (request, say) => new Promise((resolve) => {
     const id = Math.random(); // the same figure may be open in two views
     const timer = setTimeout(say, PATIENCE, "Waiting for the kernel. If it has been restarted, run this cell again.");
     /** @param {Reply & {id: number}} reply */
@@ -261,6 +270,18 @@ function render({ model, el }) {
     model.on("msg:custom", receive);
     model.send({ ...request, id });
   }));
+  /** A link in the prose sets the figure, from its opening state. @param {MouseEvent} event */
+  const cue = (event) => {
+    const link = hit(event, 'a[href="#figure"], a[href="#figure-on-scroll"]');
+    if (!link || !comesJustBefore(root, link)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    jump({ state, html });
+    send({ on: '["cue"]', values: [link.title] });
+    root.scrollIntoView({ block: "nearest" });
+  };
+  document.addEventListener("click", cue, true);
+  return () => document.removeEventListener("click", cue, true);
 }
 
 export default { render };

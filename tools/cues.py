@@ -1,0 +1,37 @@
+"""Cues: links in the prose that set a figure, such as `[at 4](#figure "knot = 4")`."""
+
+import re
+
+from bs4 import BeautifulSoup, Tag
+
+from marslite.widgets.hands_on import answer
+from tools.notebooks import Notebook
+
+CUE = re.compile(
+    r'\[(?P<words>[^\[\]]*)\]\(#figure(?P<scrolls>-on-scroll)?(?:\s+"(?P<script>[^"]*)")?\)'
+)
+
+
+def play(figure: Tag | None, script: str) -> dict[str, str]:
+    """Return the `state`, `html` and `text` that a cue gives a figure on the site."""
+    if figure is None:
+        raise ValueError("No hands-on figure comes before it.")
+    opening = {"figure": figure["data-figure"], "state": figure["data-state"]}
+    reply = answer(opening | {"on": ["cue"], "values": [script]})
+    if "error" in reply:
+        raise ValueError("Its figure is not in marslite, so the site cannot move it.")
+    return reply
+
+
+def cued_texts(notebook: Notebook) -> list[str]:
+    """List the numbers and notes that each cue shows, in a notebook that was run for the site."""
+    texts, figure = [], None
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            texts += [
+                play(figure, cue["script"] or "")["text"] for cue in CUE.finditer(cell.source)
+            ]
+        for output in cell.get("outputs", []):
+            markup = BeautifulSoup(output.get("data", {}).get("text/html", ""), "html.parser")
+            figure = markup.select_one(".hands-on") or figure
+    return texts
