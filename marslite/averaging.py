@@ -174,7 +174,7 @@ def _fit_bag(sample: Sample, bag: Mask, degrees: Sequence[int], **settings: Any)
     """Return a model of each degree, with the sum of its terms on the rows that it has not seen."""
     inside, outside = sample.take(bag), sample.take(~bag)
     models = [fit_sample(inside, degree=d, resizable=False, **settings) for d in degrees]
-    return [(model, model.evaluate(outside.X, "link")) for model in models]
+    return [(model, model.evaluate(outside, "link")) for model in models]
 
 
 def _best_mixture(

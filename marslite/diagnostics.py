@@ -8,7 +8,7 @@ import pandas as pd
 from marslite._data.sample import Sample, read_rows
 from marslite._model.families import GAUSSIAN, TINY, standardise
 from marslite._model.term_sum import TermSum, as_model
-from marslite.basis import Array, basis_matrix
+from marslite.basis import Array
 from marslite.model import Model
 
 ROUNDING = 1e-9  # sums over the training rows agree to about this share, in any order of the rows
@@ -48,7 +48,7 @@ def influence(model: Any, X: Any, y: Any, *, weights: Any = None) -> pd.DataFram
     if not isinstance(model := as_model(model), Model):
         raise TypeError("The members of an average saw different rows. Use residuals().")
     sample, table = _compare(model, X, y, weights)
-    B, fitted = basis_matrix(model.terms, sample.X), table["fitted"].to_numpy()
+    B, fitted = sample.basis(model.terms), table["fitted"].to_numpy()
     if not _was_fitted_on(model, sample, B, fitted):
         raise ValueError(
             f"These are not the {model.n_rows} rows, y and weights that the model was fitted on, "
@@ -69,7 +69,7 @@ def _compare(model: TermSum, X: Any, y: Any, weights: Any) -> tuple[Sample, pd.D
             "For new rows that count equally, pass a 1 for each."
         )
     sample, family = read_rows(model, X, y, weights), model.family
-    fitted = model.evaluate(sample.X)
+    fitted = model.evaluate(sample)
     cells = {"observed": sample.y, "fitted": fitted, "residual": sample.y - fitted}
     if family is not GAUSSIAN:
         cells["pearson"] = cells["residual"] / np.sqrt(family.variance(fitted) + TINY)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from marslite._data import labels
-from marslite._data.schema import Column
+from marslite._data.schema import GAP, Column, Encoded
 from marslite._model.families import GAUSSIAN, MAX_LINK
 from marslite._model.printing import Summary, rounded, scale_note
 from marslite._model.term_sum import TermSum, as_model
@@ -157,7 +157,7 @@ def to_python(model: Any) -> str:
     model = as_model(model)
     used = [model.schema.column(name) for name in model.used_columns]
     # Names appear only as string literals, and in ASCII, which every file encoding keeps.
-    names = [name for column in model.schema.columns for name in _python_names(column)]
+    names = list(map(_python_name, model.schema.encoded))
     body = ["import math, re, struct, unicodedata, warnings", *_helpers(used), ""]
     body.append(f"gap_codes = {list(model.schema.missing)}")
     body.append("x = {}  # x[name] is a number, x[name, level] an indicator, x[name, None] a gap's")
@@ -179,9 +179,10 @@ def to_python(model: Any) -> str:
     return Summary(f"def predict(row):\n{source}")
 
 
-def _python_names(column: Column) -> list[str]:
-    keys = [f"{column.name!a}, {level!a}" for level in column.levels] or [ascii(column.name)]
-    return [f"x[{key}]" for key in keys + [f"{column.name!a}, None"] * bool(column.gaps)]
+def _python_name(encoded: Encoded) -> str:
+    _, column, k = encoded
+    level = "" if k is None else f", {None if k == GAP else column.levels[k]!a}"
+    return f"x[{column.name!a}{level}]"
 
 
 def _helpers(used: list[Column]) -> list[str]:

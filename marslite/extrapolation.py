@@ -45,14 +45,10 @@ def outside_range(model: Any, X: Any) -> pd.DataFrame:
         schema, terms = model.schema_, model.terms_
     else:
         schema, terms = as_model(model).schema, as_model(model).terms
-    used = {schema.labels[schema.sources[j]] for term in terms for j in term.columns}
-    table, outside = read_table(X, wanted=schema.labels), {}
-    wanted = used | set(table.labels or schema.labels)
-    present = [name for name in schema.labels if name in wanted]
-    for j, place in schema.match(table, present).items():
-        column = schema.columns[j]
+    table, used, outside = read_table(X, wanted=schema.labels), schema.used_by(terms), {}
+    for column, j in schema.match(table, {*used, *(table.labels or schema.labels)}):
         try:
-            outside[column.name] = _outside(schema, column, table.cells(place, column.title))
+            outside[column.name] = _outside(schema, column, table.cells(j, column.title))
         except (TypeError, ValueError):
             if column.name in used:
                 raise

@@ -8,6 +8,7 @@ with probability at least k / (n + 1), however poor both models are.
 
 import math
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
@@ -17,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from marslite._data.response import Response
-from marslite._data.sample import read_rows, read_sample, reading_options
+from marslite._data.sample import Sample, read_rows, read_sample, reading_options
 from marslite._data.schema import Schema
 from marslite._model import file
 from marslite._model.families import POISSON
@@ -78,14 +79,18 @@ class Intervals:
     def predict(self, X: Any) -> pd.DataFrame:
         """Return `lower`, `prediction` and `upper` for each row of X, with X's index."""
         sample = read_rows(self, X, empty_ok=True)
-        ends = self.ends(self.model.evaluate(sample.X), self.noise.evaluate(sample.X))
+        ends = self.ends(lambda model: model.evaluate(sample))
         return pd.DataFrame(ends.T, sample.index, ["lower", "prediction", "upper"])
 
-    def ends(self, centre: Array, noise: Array) -> Array:
-        """Return the three columns of `predict`, from the predictions of the two models."""
+    def ends(self, predict: Callable[[Model], Array]) -> Array:
+        """Return the three columns of `predict`, given a way to predict with each model.
+
+        :meta private:
+        """
         floor = 0.0 if self.never_negative else -np.inf
-        reach = self.multiplier * np.clip(noise, *self.noise_range)
-        return np.maximum(np.maximum(centre, floor) + np.outer([-1, 0, 1], reach), floor)
+        reach = self.multiplier * np.clip(predict(self.noise), *self.noise_range)
+        centre = np.maximum(predict(self.model), floor)
+        return np.maximum(centre + np.outer([-1, 0, 1], reach), floor)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write both models and the widths to one JSON file, for `marslite.load`."""
@@ -119,7 +124,8 @@ def fit_intervals(
     Parameters
     ----------
     X, y, weights, **settings
-        As for `marslite.fit`. Weights count in the fits, and not in the coverage.
+        As for `marslite.fit`. Weights count in the fits, and not in the coverage. The widths
+        obey `linear` and `allowed` too.
     level : float
         The share of new rows that the intervals should cover.
     calibration, seed
@@ -143,24 +149,30 @@ def fit_intervals(
     if settings.get("family") == "binomial":
         raise ValueError('A yes or a no has no interval. Use fit(family="binomial").')
     sample = read_sample(X, y, weights, **reading_options(settings))
-    units = np.arange(len(sample)) if groups is None else sample.groups(groups)
+    units = (
+        np.arange(len(sample)) if groups is None else sample.beside(groups, "groups").labels()[0]
+    )
     what = "rows" if groups is None else "groups"
     kept_out = np.isin(units, _hold_out(units.max() + 1, level, calibration, seed, what))
-    train, rest = sample.take(~kept_out), sample.take(kept_out)
+    train = sample.training(~kept_out, "Keep fewer rows for calibration, or gather more.")
+    rest = sample.take(kept_out)
     model, never_negative = fit_sample(train, **settings), bool(sample.y.min() >= 0)
     floor = 0.0 if never_negative else -np.inf
-    seen, errors = (abs(s.y - np.maximum(model.evaluate(s.X), floor)) for s in (train, rest))
-    # The Poisson family fits any mean on a log scale, which keeps it above zero.
-    sizes = train.with_response(seen if seen.any() else seen + 1, "poisson")
-    degree = 2 if len(train) >= MANY_ROWS else 1
-    limit = None if adaptive else 1
-    noise = fit_sample(sizes, degree=degree, max_terms=limit, linear=model.linear, resizable=False)
-    expected = noise.evaluate(train.X)
+    seen, errors = (abs(s.y - np.maximum(model.evaluate(s), floor)) for s in (train, rest))
+    rules = {"linear": model.linear, "allowed": settings.get("allowed")}
+    noise = _fit_noise(train, seen, max_terms=None if adaptive else 1, **rules)
+    expected = noise.evaluate(train)
     span = float(expected.min()), float(expected.max())
     shares = 1 / np.bincount(units)[units[kept_out]]  # each group counts once
-    multiplier = _quantile(errors / np.clip(noise.evaluate(rest.X), *span), shares, level)
+    multiplier = _quantile(errors / np.clip(noise.evaluate(rest), *span), shares, level)
     width = _quantile(errors, shares, level)
     return Intervals(model, noise, span, multiplier, width, float(level), len(rest), never_negative)
+
+
+def _fit_noise(train: Sample, errors: Array, **settings: Any) -> Model:
+    """The Poisson family fits any mean on a log scale, which keeps an error's size above zero."""
+    sizes = train.with_response(errors if errors.any() else errors + 1, Response(POISSON))
+    return fit_sample(sizes, degree=1 + (len(train) >= MANY_ROWS), resizable=False, **settings)
 
 
 def conformal_half_width(residuals: ArrayLike, level: float = 0.9) -> float:

@@ -13,15 +13,14 @@ try:
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("select_size needs the extra marslite[sklearn].") from error
 
-from marslite._data.cells import Codes
-from marslite._data.restrictions import linear_names
 from marslite._data.sample import Sample, read_sample, reading_options
 from marslite._model.families import BINOMIAL
-from marslite.basis import Array, basis_matrix
+from marslite.basis import Array, Index
 from marslite.model import Model, fit_sample
 from marslite.search import TOLERANCE
 
 SEED = 0  # of the shuffle, so that a second call gives the same answer
+RARE = "Give cv splits that each train on one of them, or let fit select the size by GCV."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,10 +81,10 @@ def select_size(
         raise TypeError("select_size chooses how far to prune. Leave out prune.")
     sample = read_sample(X, y, weights, **reading_options(settings))
     splits = list(_splits(cv, sample, y, groups))
-    settings["linear"] = linear_names(sample.schema, settings.get("linear"))  # may be an iterator
     full = fit_sample(sample, **settings)
+    settings["linear"] = full.linear  # the user's may have been an iterator
     sizes = pd.RangeIndex(1, min(len(full.forward.terms), full.forward.max_terms) + 1, name="size")
-    folds = ((fit_sample(sample.take(train), **settings), test) for train, test in splits)
+    folds = ((fit_sample(sample.training(train, RARE), **settings), test) for train, test in splits)
     errors = np.array([_errors(model, sample.take(test), len(sizes)) for model, test in folds])
     shares = [sample.row_weights[test].sum() for _, test in splits]
     mean = np.average(errors, axis=0, weights=shares)
@@ -99,16 +98,16 @@ def select_size(
 
 def _errors(model: Model, test: Sample, largest: int) -> Array:
     """Return the mean deviance on the test rows at each size from 1 to `largest`."""
-    B, family, errors = basis_matrix(model.forward.terms, test.X), model.family, []
+    B, family, errors = test.basis(model.forward.terms), model.family, []
     for subset in model.backward.subsets[:largest]:
         fitted = family.mean(B[:, subset] @ model.resize(len(subset)).coef)
         errors.append(np.average(family.deviance(test.y, fitted), weights=test.weights))
     return np.pad(errors, (0, largest - len(errors)), mode="edge")
 
 
-def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Codes, Codes]]:
+def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Index, Index]]:
     """Yield the checked splits, as positions among the rows of positive weight."""
-    codes = None if groups is None else sample.groups(groups)
+    codes = None if groups is None else sample.beside(groups, "groups").labels()[0]
     if isinstance(cv, Integral):
         yes_or_no = sample.schema.response.family is BINOMIAL
         kind = splitters.StratifiedKFold if yes_or_no else splitters.KFold
@@ -133,7 +132,7 @@ def _splits(cv: Any, sample: Sample, y: Any, groups: Any) -> Iterator[tuple[Code
             yield train, test
 
 
-def _positions(part: Any, sample: Sample) -> Codes:
+def _positions(part: Any, sample: Sample) -> Index:
     """The user's splits count the rows of weight zero too."""
     try:
         rows = np.arange(sample.n_given)[np.asarray(part) if len(part) else []]

@@ -130,3 +130,9 @@ def test_a_linear_column_gets_no_knot_in_the_widths_either():
     X, y = gems(400, 0)
     noise = fit_intervals(X, y, linear=["size"]).noise
     assert {f.kind for term in noise.terms for f in term.factors} == {"linear"}
+
+
+def test_the_widths_use_no_column_that_is_not_allowed():
+    X, y = gems(400, 0)
+    assert "size" in fit_intervals(X, y).used_columns
+    assert "size" not in fit_intervals(X, y, allowed=lambda names: "size" not in names).used_columns

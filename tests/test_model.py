@@ -121,7 +121,7 @@ def test_a_model_cannot_be_changed(copy):
         ({"prune": "no"}, "prune must be"),
         ({"trace": 3}, "trace must be"),
         ({"textbook": True, "min_span": 3}, "no min_span"),
-        ({"linear": ["tmp"]}, "'tmp', which is not one of the columns"),
+        ({"linear": ["tmp"]}, "linear, 'tmp' is not one of the columns"),
         ({"allowed": ["temp"]}, "allowed must be a function"),
         ({"allowed": lambda names: None}, "returned None"),
     ],

@@ -89,6 +89,15 @@ def test_a_rare_class_is_shared_among_the_folds():
         assert select_size(x, y, cv=2, family="binomial").table.notna().all(axis=None)
 
 
+@pytest.mark.parametrize("family", ["binomial", "poisson"])
+def test_a_fold_that_trains_on_no_event_is_named_as_the_cause(family):
+    x = np.arange(100)
+    with pytest.raises(
+        ValueError, match=r"A split leaves y = 0 on all its 25 .* Only 3 of the 100"
+    ):
+        select_size(x, x > 96, TimeSeriesSplit(3), family=family)
+
+
 def test_settings_and_flat_data():
     X, y = load_ozone()
     selection = select_size(X.to_numpy(), y, linear=range(9), max_terms=4)

@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marslite._data.labels import is_gap, level_name, meaning
-from marslite.basis import Array
-
-Codes = NDArray[np.intp]
+from marslite.basis import Array, Index
 
 MAX_EXACT_INTEGER = 2**53  # a float holds every whole number up to here; beyond, neighbours merge
 FEW_LEVELS = 5  # so few values can be labels, however short the table and whatever they look like
@@ -36,18 +34,34 @@ class Cells:
     """One column. With `codes`, `values` has each different value once, and a gap's code is -1."""
 
     values: NDArray[Any]
-    codes: Codes | None = None
+    codes: Index | None = None
     declared: bool = False  # as categories, by its dtype
     ordered: bool = False  # and `values` is in the user's own order
     title: str = ""  # what messages call it
+    index: Any = None  # and its rows, if not 0, 1, ..
 
-    def take(self, rows: Codes) -> "Cells":
+    def take(self, rows: Index) -> "Cells":
         """Return the cells at these positions."""
         if self.codes is None:
             return replace(self, values=self.values[rows])
         return replace(self, codes=self.codes[rows])
 
-    def distinct(self) -> tuple[Codes, list[Any]]:
+    def refuse_gaps(self, gaps: NDArray[np.bool_]) -> None:
+        """Refuse missing values where, unlike in X, there is nothing to learn from them."""
+        if gaps.any():
+            row = gaps.argmax() if self.index is None else self.index[gaps.argmax()]
+            raise ValueError(
+                f"{self.title} has missing values (NaN, blank or coded): {gaps.sum()}, the first "
+                f"in row {row}. Drop those rows, as with table.dropna(subset=[name])."
+            )
+
+    def labels(self, missing: tuple[float, ...] = ()) -> tuple[Index, list[Any]]:
+        """Return `distinct()` for classes or groups, of which none may be a gap or its code."""
+        codes, values = self.distinct()
+        self.refuse_gaps(np.array([*(value in missing for value in values), True])[codes])
+        return codes, values
+
+    def distinct(self) -> tuple[Index, list[Any]]:
         """Return each cell's position among the values that occur (-1 at a gap), and those."""
         codes, values = self._factorised()
         occurs = np.bincount(codes + 1, minlength=len(values) + 1)[1:] > 0
@@ -56,7 +70,7 @@ class Cells:
         renumbered[kept] = range(len(kept))
         return renumbered[codes], [values[k] for k in kept]
 
-    def _factorised(self) -> tuple[Codes, list[Any]]:
+    def _factorised(self) -> tuple[Index, list[Any]]:
         if self.codes is not None:
             return self.codes, list(self.values)
         if self.values.dtype != object:
@@ -71,7 +85,7 @@ class Cells:
             ) from error
         return np.fromiter(map(position.get, self.values), np.intp), list(position)
 
-    def levels(self) -> tuple[Codes, list[str]]:
+    def levels(self) -> tuple[Index, list[str]]:
         """Return each cell's position among the levels (-1 at a gap), and them in display order."""
         codes, values = self.distinct()
         names = [level_name(value) for value in values]

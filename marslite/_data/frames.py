@@ -1,6 +1,5 @@
 """The tables of pandas and, through narwhals, of other libraries. Imported when one is met."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import narwhals.stable.v2 as nw
@@ -9,36 +8,31 @@ import pandas as pd
 
 from marslite._data.cells import Cells
 
-_ONE_BLOCK = ({np.dtype(float)}, {np.dtype(int)})
-Opened = tuple[list[tuple[Any, Any]], int, Any]  # (label, column) pairs, the length, the index
+SMALL = 100_000  # up to so many cells, a copy of them all is quicker than a Series for each column
+_ONE_DTYPE = ({np.dtype(float)}, {np.dtype(int)})
+Opened = tuple[Any, int, tuple[str, ...] | None, Any]  # the fields of a Table
 
 
 def open_frame(data: Any) -> Opened | None:
-    """Take apart a table or a lone column, whose label may be None. Anything else gives None."""
+    """Take apart a table or a lone column. Anything else gives None."""
     if isinstance(data, pd.DataFrame):
-        columns: Iterable[Any] = (column for _, column in data.items())
-        if set(data.dtypes.tolist()) in _ONE_BLOCK:
-            columns = data.to_numpy().T  # a view, and far quicker than a Series for each column
-        return (
-            list(zip(map(str, data.columns.tolist()), columns, strict=True)),
-            len(data),
-            data.index,
-        )
-    if isinstance(data, pd.Series):
-        return [(data.name, data)], len(data), data.index
-    if isinstance(data, pd.Index | pd.api.extensions.ExtensionArray):
-        column = pd.Series(data)
-        return [(column.name, column)], len(column), None
+        plain = data.size <= SMALL and set(data.dtypes.tolist()) in _ONE_DTYPE
+        columns = data.to_numpy().T if plain else [column for _, column in data.items()]
+        return columns, len(data), tuple(map(str, data.columns.tolist())) or None, data.index
+    if isinstance(data, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        column = data if isinstance(data, pd.Series) else pd.Series(data)
+        names = None if column.name is None else (str(column.name),)
+        return [column], len(column), names, column.index if column is data else None
     frame = nw.from_native(data, allow_series=True, pass_through=True)
     if isinstance(frame, nw.Series):
-        return [(frame.name or None, frame)], len(frame), None
+        return [frame], len(frame), (frame.name,) if frame.name else None, None
     if isinstance(frame, nw.LazyFrame):
         frame = frame.collect()
     elif not isinstance(frame, nw.DataFrame):
         if not hasattr(data, "__arrow_c_stream__"):  # the protocol that other tables speak
             return None
         frame = nw.from_arrow(data, backend="pyarrow")
-    return [(column.name, column) for column in frame.iter_columns()], len(frame), None
+    return list(frame.iter_columns()), len(frame), tuple(frame.columns) or None, None
 
 
 def is_row(data: Any, wanted: tuple[str, ...]) -> bool:

@@ -4,27 +4,25 @@ The order matters because the forward pass gives a tie to the earlier indicator.
 """
 
 import numpy as np
-from numpy.typing import NDArray
+
+from marslite.basis import Array, Index
 
 # Means are compared to this many decimals of y's range, so that rounding error decides nothing.
 MEAN_DECIMALS = 8
 
 
 def order_levels(
-    values: NDArray[np.float64],
-    categorical: list[int],
-    y: NDArray[np.float64],
-    weights: NDArray[np.float64] | None,
-) -> dict[int, NDArray[np.intp]]:
+    columns: list[Array], categorical: list[int], y: Array, weights: Array | None
+) -> dict[int, Index]:
     """Order the levels by falling count, then by mean y, then by the rest of their rows.
 
-    The `categorical` columns of `values` hold level numbers 0, 1, .. For each such column, the
+    The `categorical` ones among the columns hold level numbers 0, 1, .. For each of them, the
     result lists those numbers in their new order. NaN is a gap.
     """
     weights = np.ones(len(y)) if weights is None else weights
     unit_y = (y - y.min()) / (np.ptp(y) or 1)
-    counts = {j: int(np.nanmax(values[:, j])) + 1 for j in categorical}
-    codes = {j: np.nan_to_num(values[:, j], nan=counts[j]).astype(np.intp) for j in categorical}
+    counts = {j: int(np.nanmax(columns[j])) + 1 for j in categorical}
+    codes = {j: np.nan_to_num(columns[j], nan=counts[j]).astype(np.intp) for j in categorical}
     ranks = {}
     for j, code in codes.items():
         means = np.bincount(code, weights * unit_y) / np.bincount(code, weights)
@@ -34,7 +32,7 @@ def order_levels(
     for j, code in codes.items():
         rows = np.flatnonzero((np.bincount(ranks[j])[ranks[j]] > 1)[code])  # of tied levels
         # Describe those rows without any level's name, and compare the sorted descriptions.
-        described = np.column_stack([y[rows], weights[rows], values[rows]])
+        described = np.column_stack([x[rows] for x in (y, weights, *columns)])
         described[np.isnan(described)] = np.inf
         for k in categorical:
             described[:, 2 + k] = ranks[k][codes[k][rows]]
@@ -47,7 +45,7 @@ def order_levels(
     return {j: order[order < counts[j]] for j, order in orders.items()}  # a gap is no level
 
 
-def _rank(rows: NDArray[np.float64]) -> NDArray[np.intp]:
+def _rank(rows: Array) -> Index:
     """Number the rows in dictionary order. Equal rows share a number."""
     order = np.lexsort(rows.T[::-1])
     ordered = rows[order]

@@ -1,16 +1,17 @@
 """Read what stands beside the table: the response and the weights."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from marslite._data.cells import TO_NUMBERS, Cells, Codes, check_spelling
+from marslite._data.cells import TO_NUMBERS, Cells, check_spelling
 from marslite._data.labels import meaning
 from marslite._data.tables import listing
 from marslite._model.families import BINOMIAL, GAUSSIAN, Family
-from marslite.basis import Array
+from marslite.basis import Array, Index
 
 MAX_CLASSES = 100  # each costs a MARS fit, and a y with more is probably a measurement or an id
 
@@ -43,9 +44,10 @@ class Response:
     spread: float = 1.0
 
     def read(self, cells: Cells, missing: tuple[float, ...]) -> Array:
-        """Return y as numbers, with NaN at a gap."""
+        """Return y as numbers, in an array that the user cannot change under us."""
         if self.classes:
             codes, levels = cells.levels()
+            cells.refuse_gaps(codes < 0)
             known = {meaning(label): float(k) for k, label in enumerate(self.classes)}
             known |= {0.0: 0.0, 1.0: 1.0} if all(isinstance(k, str) for k in known) else {}
             if strangers := [level for level in levels if meaning(level) not in known]:
@@ -53,32 +55,26 @@ class Response:
                     f"{cells.title} has {listing(strangers)}, but the model's classes are "
                     f"{listing(self.classes)}. Correct those rows."
                 )
-            return np.array([*(known[meaning(level)] for level in levels), np.nan])[codes]
+            return np.array([known[meaning(level)] for level in levels])[codes]
         if cells.declared and self.family is not BINOMIAL:
             raise ValueError(f"{cells.title} holds categories. {_IF_CLASSES}")
         y = cells.numbers(missing, f"{TO_NUMBERS} {_IF_CLASSES}")
+        cells.refuse_gaps(np.isnan(y))
         self.family.check(y)
-        return y
+        return y.copy()
 
 
 def spread_of(y: Array, family: Family) -> float:
     """Return `Response.spread`. Dividing by the range first keeps the squares from overflowing."""
-    size = float(np.ptp(y)) if family is GAUSSIAN else 0.0
-    return size * float(np.std(y / size)) if size else 1.0
+    if family is not GAUSSIAN or not (size := float(y.max()) - float(y.min())):
+        return 1.0
+    centred = y / size - (y / size).mean()
+    return size * math.sqrt(centred @ centred / len(y))
 
 
-def _distinct(
-    cells: Cells, missing: tuple[float, ...], index: Any = None
-) -> tuple[Codes, list[Any]]:
-    """Return `cells.distinct()`, unless one is a gap or a code for one, which is no class."""
-    codes, values = cells.distinct()
-    refuse_gaps(np.array([*(v in missing for v in values), True])[codes], cells.title, index)
-    return codes, values
-
-
-def find_classes(cells: Cells, missing: tuple[float, ...], index: Any) -> tuple[str, ...]:
+def find_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[str, ...]:
     """Return the labels (no, yes) of a yes-or-no y, or () if it is numbers from 0 to 1."""
-    values = _distinct(cells, missing, index)[1]
+    values = cells.labels(missing)[1]
     if all(isinstance(v, int | float | np.number | np.bool_) and 0 <= v <= 1 for v in values):
         return ()
     levels = cells.levels()[1]
@@ -91,9 +87,9 @@ def find_classes(cells: Cells, missing: tuple[float, ...], index: Any) -> tuple[
     return tuple(levels)
 
 
-def read_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[NDArray[Any], Codes]:
+def read_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[NDArray[Any], Index]:
     """Check a classifier's labels. Return the sorted classes, and each row's position in them."""
-    codes, found = _distinct(cells, missing)
+    codes, found = cells.labels(missing)
     labels = [value.item() if isinstance(value, np.generic) else value for value in found]
     text = [label for label in labels if isinstance(label, str)]
     if 0 < len(text) < len(labels):
@@ -119,19 +115,9 @@ def read_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[NDArray[Any]
 def read_weights(cells: Cells) -> Array:
     """Return the weights as shares of the largest, so that their mean cannot overflow."""
     weights = cells.numbers(remedy="Convert them with pandas.to_numeric.")
-    refuse_gaps(np.isnan(weights), "weights")
+    cells.refuse_gaps(np.isnan(weights))
     if (weights < 0).any():
         raise ValueError(f"weights must not be negative, but one is {weights.min():g}.")
     if not weights.any():
         raise ValueError("weights are all zero. Give at least one row a positive weight.")
     return weights / float(weights.max())
-
-
-def refuse_gaps(gaps: NDArray[np.bool_], title: str, index: Any = None) -> None:
-    """Refuse missing values where, unlike in X, there is nothing to learn from them."""
-    if gaps.any():
-        row = gaps.argmax() if index is None else index[gaps.argmax()]
-        raise ValueError(
-            f"{title} has missing values (NaN, blank or coded): {gaps.sum()}, the first in row "
-            f"{row}. Drop those rows, as with table.dropna(subset=[name])."
-        )

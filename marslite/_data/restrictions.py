@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from numbers import Integral
 
 from marslite._data.schema import Schema
-from marslite._data.tables import listing
 
 
 def linear_names(schema: Schema, linear: Iterable[str | int] | str | int | None) -> tuple[str, ...]:
@@ -13,18 +11,13 @@ def linear_names(schema: Schema, linear: Iterable[str | int] | str | int | None)
     if linear is None:
         return ()
     given = [linear] if isinstance(linear, str) or not isinstance(linear, Iterable) else linear
-    names = [f"x{j}" if isinstance(j, Integral) and not schema.named else str(j) for j in given]
-    for name in names:
-        if name not in schema.labels:
-            known = listing(schema.labels)
-            raise ValueError(f"linear names {name!r}, which is not one of the columns: {known}.")
-    return tuple(names)
+    return tuple(schema.column(name, "In linear, ").name for name in given)
 
 
 def linear_by_number(schema: Schema, names: tuple[str, ...]) -> set[int]:
     """Return the encoded columns that get no knot: the named ones, and every indicator."""
-    bent = [j for j, c in enumerate(schema.columns) if not c.levels and c.name not in names]
-    return set(range(len(schema.names))) - {schema.starts[j] for j in bent}
+    numbered = enumerate(schema.encoded)
+    return {j for j, each in numbered if each.level is not None or each.source.name in names}
 
 
 def allowed_by_number(
@@ -39,17 +32,18 @@ def allowed_by_number(
             "allowed must be a function of a term's column names, such as "
             f"lambda names: len(names) == 1 or 'temp' in names, not {allowed!r}."
         )
+    sources = [each.source.name for each in schema.encoded]
 
     @cache
-    def ask(sources: frozenset[int]) -> bool:
-        names = tuple(schema.columns[source].name for source in sorted(sources))
+    def ask(names: tuple[str, ...]) -> bool:
         answer: object = allowed and allowed(names)
         if answer is None:
             raise TypeError(f"allowed returned None for {names}. It must return True or False.")
         return bool(answer)
 
     def permitted(columns: tuple[int, ...]) -> bool:
-        sources = frozenset([schema.sources[j] for j in columns])
-        return len(sources) == len(columns) and (allowed is None or ask(sources))
+        if len({sources[j] for j in columns}) < len(columns):
+            return False
+        return allowed is None or ask(tuple(sources[j] for j in sorted(columns)))
 
     return permitted

@@ -3,20 +3,18 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from marslite import limits
-from marslite._data.cells import Cells, Codes
+from marslite._data.cells import Cells
 from marslite._data.levels import order_levels
-from marslite._data.response import Response, find_classes, read_weights, refuse_gaps, spread_of
-from marslite._data.schema import Column, Schema
+from marslite._data.response import Response, find_classes, read_weights, spread_of
+from marslite._data.schema import Column, Rows, Schema
 from marslite._data.tables import Table, check_same_rows, check_unique, read_beside, read_table
 from marslite._model.families import BINOMIAL, find_family
-from marslite.basis import Array
+from marslite.basis import Array, Index
 
 # pandas calls a column with no heading "Unnamed: 0". Tidying the headings can make that
 # "unnamed_0", and a pipeline "remainder__Unnamed: 0".
@@ -27,29 +25,13 @@ _TEXT_CODES = "Give text that stands for a gap to read_csv, as na_values=."
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
-    """Checked rows. Those of weight zero are gone, and their cells were never read."""
+class Sample(Rows):
+    """Checked rows with their y and weights. Those of weight zero are gone, and were never read."""
 
-    schema: Schema
-    values: Array  # a column for each of the user's: see `Column.read`
     y: Array  # zeros, if none was given
     weights: Array | None  # with mean 1, or None if all are equal
-    kept: Codes  # each row's position among the user's rows
+    kept: Index  # each row's position among the user's rows
     given: Table  # the user's rows without their cells: how many, and their labels
-
-    def __len__(self) -> int:
-        return len(self.y)
-
-    @cached_property
-    def X(self) -> Array:
-        """The encoded columns, which terms are made of."""
-        if (size := self.y.nbytes * len(self.schema.names)) > limits.MEMORY_LIMIT:
-            raise ValueError(
-                f"These {len(self):,} rows would take {size / 1e9:.1f} GB of memory once encoded, "
-                f"and the limit is {limits.MEMORY_LIMIT / 1e9:g} GB (marslite.limits.MEMORY_LIMIT)."
-                f" Pass fewer rows or levels.{self.schema.note_on_levels}"
-            )
-        return self.schema.expand(self.values)
 
     @property
     def row_weights(self) -> Array:
@@ -64,36 +46,43 @@ class Sample:
     @property
     def index(self) -> Any:
         """The rows' labels, or their positions if the user gave none."""
-        return _labels(self.given, self.kept)
+        return self.given.row_labels(self.kept)
 
     def take(self, rows: NDArray[Any]) -> "Sample":
         """Return some rows, given as positions or as a mask, with the same schema."""
         weights = None if self.weights is None else _mean_one(self.weights[rows])
-        values = np.asfortranarray(self.values[rows])
-        return replace(self, values=values, y=self.y[rows], weights=weights, kept=self.kept[rows])
+        values, y = {name: x[rows] for name, x in self.values.items()}, self.y[rows]
+        return Sample(self.schema, values, len(y), y, weights, self.kept[rows], self.given)
 
-    def with_response(self, y: Array, family: str = "gaussian") -> "Sample":
+    def training(self, rows: NDArray[Any], remedy: str) -> "Sample":
+        """Return the rows of a split that are to be fitted, unless they have lost every event."""
+        part, family = self.take(rows), self.schema.response.family
+        others = (self.y != part.y[0]).sum()
+        if others and part.y[0] in family.limits and (part.y == part.y[0]).all():
+            raise ValueError(
+                f"A split leaves y = {part.y[0]:g} on all its {len(part)} training rows, so "
+                f'family="{family.name}" has no fit there. Only {others} of the {len(self)} rows '
+                f"have another value. {remedy}"
+            )
+        return part
+
+    def with_response(self, y: ArrayLike, response: Response) -> "Sample":
         """Return the same rows with another y."""
-        y, kind = np.asarray(y, dtype=float), find_family(family)
-        response = Response(kind, spread=spread_of(y, kind))
+        y = np.asarray(y, dtype=float)
+        response = replace(response, spread=spread_of(y, response.family))
         return replace(self, schema=replace(self.schema, response=response), y=y)
 
     def beside(self, values: Any, what: str) -> Cells:
         """Read another of the user's columns, such as groups, on these rows."""
-        return read_beside(self.given, values, what).cells(0, what).take(self.kept)
-
-    def groups(self, labels: Any) -> Codes:
-        """Number the groups that these rows belong to, from 0."""
-        codes = self.beside(labels, "groups").distinct()[0]
-        refuse_gaps(codes < 0, "groups", self.index)
-        return codes
+        column = read_beside(self.given, values, what)
+        return replace(column.cells(0, what).take(self.kept), index=column.row_labels(self.kept))
 
     def refuse_copy(self, y: Any, classes: bool = True) -> None:
         """Refuse a y that was left in X under its own name, as it is or as other labels."""
         target = read_table(y, "y")
         if not target.labels or (name := target.labels[0]) not in self.schema.labels:
             return
-        x = self.values[:, self.schema.position(name)]
+        x = self.values[name]
         if classes or self.schema.column(name).levels:
             codes = self.beside(target, "y").distinct()[0]
             pairs = np.unique(np.column_stack([x, codes]), axis=0)
@@ -125,24 +114,20 @@ def read_sample(
     >>> sample.schema.names, sample.y, sample.weights
     (('x0',), array([1., 3.]), array([0.5, 1.5]))
     """
-    table, response = _with_headings(read_table(X), names), Response(find_family(family))
+    table, kind, codes = _with_headings(read_table(X), names), find_family(family), _codes(missing)
     target, kept, scaled = _counted_rows(table, y, weights)
-    missing = list(missing) if isinstance(missing, Set | Iterator) else missing
-    codes = Cells(np.ravel(missing).astype(object), title="missing").numbers(remedy=_TEXT_CODES)
-    missing = tuple(codes[~np.isnan(codes)].tolist())
-    outcome = np.zeros(len(kept))
+    response, outcome = Response(kind), np.zeros(len(kept))
     if target is not None:
-        cells, index = _response_cells(target, kept), _labels(target, kept)
-        classes = find_classes(cells, missing, index) if response.family is BINOMIAL else ()
-        response = replace(response, name=(target.labels or "y")[0], classes=classes)
-        outcome = _read_response(response, cells, missing, index)
-        response = replace(response, spread=spread_of(outcome, response.family))
-    values, columns = _learn_columns(table, kept, outcome, scaled, missing)
-    schema = Schema(columns, table.labels is not None, response, missing)
+        cells = _response_cells(target, kept)
+        classes = find_classes(cells, codes) if kind is BINOMIAL else ()
+        outcome = Response(kind, classes=classes).read(cells, codes)
+        response = Response(kind, (target.labels or "y")[0], classes, spread_of(outcome, kind))
+    values, columns = _learn_columns(table, kept, outcome, scaled, codes)
+    schema = Schema(columns, table.labels is not None, response, codes)
     check_unique(schema.names, "With its indicators, X")
-    sample = Sample(schema, values, outcome, scaled, kept, replace(table, columns=[]))
+    sample = Sample(schema, values, len(kept), outcome, scaled, kept, replace(table, columns=[]))
     if target is not None:
-        sample.refuse_copy(target, classes=response.family is BINOMIAL)
+        sample.refuse_copy(target, classes=kind is BINOMIAL)
     return sample
 
 
@@ -166,12 +151,20 @@ def read_rows(
     if not (len(table) or empty_ok):
         raise ValueError(_NO_ROWS)
     target, kept, scaled = _counted_rows(table, y, weights)
-    values = schema.read(table, model.used_columns if columns is None else columns, kept)
+    values = schema.read(table, model.used_columns if columns is None else columns, kept).values
     outcome = np.zeros(len(kept))
     if target is not None:
-        cells = _response_cells(target, kept)
-        outcome = _read_response(schema.response, cells, schema.missing, _labels(target, kept))
-    return Sample(schema, values, outcome, scaled, kept, replace(table, columns=[]))
+        outcome = schema.response.read(_response_cells(target, kept), schema.missing)
+    return Sample(schema, values, len(kept), outcome, scaled, kept, replace(table, columns=[]))
+
+
+def _codes(missing: Any) -> tuple[float, ...]:
+    """Check the numbers that stand for a gap: one, or any collection of them."""
+    given = np.ravel(list(missing) if isinstance(missing, Set | Iterator) else missing)
+    if not len(given):
+        return ()
+    codes = Cells(given.astype(object), title="missing").numbers(remedy=_TEXT_CODES)
+    return tuple(codes[~np.isnan(codes)].tolist())
 
 
 def _with_headings(table: Table, names: Iterable[str] | None) -> Table:
@@ -196,7 +189,7 @@ def _with_headings(table: Table, names: Iterable[str] | None) -> Table:
     return table
 
 
-def _counted_rows(table: Table, y: Any, weights: Any) -> tuple[Table | None, Codes, Array | None]:
+def _counted_rows(table: Table, y: Any, weights: Any) -> tuple[Table | None, Index, Array | None]:
     """Line y and the weights up with X. Return y, and the rows that count with their weights."""
     if y is None:
         raise TypeError("y must hold the response, a value for each row of X, but is None.")
@@ -215,51 +208,38 @@ def _mean_one(weights: Array) -> Array | None:
     return None if (weights == weights[:1]).all() else weights / float(weights.mean())
 
 
-def _labels(table: Table, kept: Codes) -> Any:
-    if table.index is None:
-        return kept
-    return table.index if np.array_equal(kept, np.arange(len(table))) else table.index[kept]
-
-
-def _response_cells(target: Table, kept: Codes) -> Cells:
-    return target.cells(0, f"y (column {target.labels[0]!r})" if target.labels else "y", kept)
-
-
-def _read_response(
-    response: Response, cells: Cells, missing: tuple[float, ...], index: Any
-) -> Array:
-    y = np.array(response.read(cells, missing))  # a copy, which the user cannot change under us
-    refuse_gaps(np.isnan(y), cells.title, index)
-    return y
+def _response_cells(target: Table, kept: Index) -> Cells:
+    title = f"y (column {target.labels[0]!r})" if target.labels else "y"
+    return replace(target.cells(0, title, kept), index=target.row_labels(kept))
 
 
 def _learn_columns(
-    table: Table, kept: Codes, y: Array, weights: Array | None, missing: tuple[float, ...]
-) -> tuple[Array, tuple[Column, ...]]:
+    table: Table, kept: Index, y: Array, weights: Array | None, missing: tuple[float, ...]
+) -> tuple[dict[str, Array], tuple[Column, ...]]:
     """Return the values of the training columns, and what each of them holds."""
-    values, shown = np.empty((len(kept), table.width), order="F"), {}
-    for j, name in enumerate(table.names):
-        values[:, j], shown[j] = table.cells(j, f"Column {name!r}", kept).interpret(missing)
+    names, ready = table.names, table.is_ready(kept, missing)
+    values, shown = list(table.columns), {}
+    for j, name in enumerate(() if ready else names):
+        values[j], shown[j] = table.cells(j, f"Column {name!r}", kept).interpret(missing)
     categorical = [j for j in shown if shown[j]]
     orders = order_levels(values, categorical, y, weights) if categorical else {}
     columns = []
-    for j, name in enumerate(table.names):
-        filled = ~np.isnan(values[:, j])
-        x = values[:, j][filled]
-        gaps = len(filled) - len(x)
+    for j, (name, x) in enumerate(zip(names, values, strict=True)):
         if j not in orders:
-            columns.append(Column(name, (), *_range_and_median(x), gaps))
+            columns.append(_of_numbers(name, x))
             continue
-        values[filled, j] = codes = np.argsort(orders[j])[x.astype(np.intp)]
+        filled = ~np.isnan(x)
+        x[filled] = codes = np.argsort(orders[j])[x[filled].astype(np.intp)]
         counts = np.bincount(codes, None if weights is None else weights[filled])
         levels, shares = tuple(shown[j][k] for k in orders[j]), (counts / counts.sum()).tolist()
+        gaps = len(x) - len(codes)
         columns.append(Column(name, levels, gaps=gaps, shown=tuple(shown[j]), shares=tuple(shares)))
-    return values, tuple(columns)
+    return dict(zip(names, values, strict=True)), tuple(columns)
 
 
-def _range_and_median(x: Array) -> tuple[float, float, float]:
-    if not len(x):
-        return 0.0, 0.0, 0.0
-    x.sort()
-    below, above = float(x[(len(x) - 1) // 2]), float(x[len(x) // 2])
-    return float(x[0]), float(x[-1]), below / 2 + above / 2
+def _of_numbers(name: str, x: Array) -> Column:
+    x = np.sort(x)
+    if not (n := int(x.searchsorted(np.nan))):  # gaps are sorted to the end
+        return Column(name, high=0.0, gaps=len(x))
+    median = x.item((n - 1) // 2) / 2 + x.item(n // 2) / 2
+    return Column(name, (), x.item(0), x.item(n - 1), median, len(x) - n)

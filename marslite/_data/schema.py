@@ -1,20 +1,20 @@
 """What training saw in each of the user's columns, and how a row becomes encoded columns."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from marslite._data.cells import Cells, Codes
+from marslite._data.cells import Cells
 from marslite._data.labels import find_levels, warn_of_gap
 from marslite._data.response import Response
 from marslite._data.tables import Table, check_unique, listing, read_table
-from marslite.basis import Array
+from marslite.basis import Array, Index, Term
 
-UNSEEN = -1  # in place of a level's position, for a level that training did not see
+UNSEEN, GAP = -1, -2  # in place of a level's position: one that training did not see, and none
+CHUNK = 16_384  # rows handled at a time: few enough to stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,16 @@ class Column:
         """What a message calls it."""
         return f"Column {self.name!r}"
 
-    @property
-    def encoded(self) -> list[str]:
-        """The names of its encoded columns: "age", "[sex=male]", "[age missing]"."""
-        # A name that is a number gets brackets too, or h(3-58) could be read in two ways.
-        number = self.name.lstrip("-").replace(".", "").isdigit()
-        own = [f"[{self.name}={level}]" for level in self.levels]
-        own = own or [f"[{self.name}]" if number else self.name]
-        return own + [f"[{self.name} missing]"] * bool(self.gaps)
+    def encoded(self) -> Iterator["Encoded"]:
+        """Yield its encoded columns: "age", "[sex=male]", "[age missing]"."""
+        for k, level in enumerate(self.levels):
+            yield Encoded(f"[{self.name}={level}]", self, k)
+        if not self.levels:
+            # A name that is a number gets brackets too, or h(3-58) could be read in two ways.
+            number = self.name.lstrip("-").replace(".", "").isdigit()
+            yield Encoded(f"[{self.name}]" if number else self.name, self, None)
+        if self.gaps:
+            yield Encoded(f"[{self.name} missing]", self, GAP)
 
     def read(self, cells: Cells, missing: tuple[float, ...]) -> Array:
         """Return new cells as numbers or as positions in `levels`, with NaN at a gap."""
@@ -71,17 +73,21 @@ class Column:
         warn_of_gap(self.title, None if self.levels else self.typical)
         return np.where(gaps, UNSEEN if self.levels else self.typical, x)
 
-    def expand(self, x: Array, encoded: Array) -> None:
-        """Write its encoded columns into `encoded`, which holds zeros."""
-        gaps = np.isnan(x)
-        if self.levels:
-            known = np.flatnonzero(x >= 0)
-            encoded[known, x[known].astype(np.intp)] = 1
-            encoded[x == UNSEEN, : len(self.levels)] = self.shares
-        else:
-            encoded[:, 0] = np.where(gaps, self.typical, x)
-        if self.gaps:
-            encoded[:, -1] = gaps
+
+class Encoded(NamedTuple):
+    """One of the columns that terms are made of."""
+
+    name: str
+    source: Column
+    level: int | None  # what it indicates: a level's position, or GAP. None for the numbers
+
+    def of(self, x: Array) -> Array:
+        """Return its values, given those that `source.read` returned."""
+        if self.level is None:
+            return np.where(np.isnan(x), self.source.typical, x) if self.source.gaps else x
+        if self.level == GAP:
+            return np.isnan(x).astype(float)
+        return np.where(x == UNSEEN, self.source.shares[self.level], x == self.level)
 
 
 @dataclass(frozen=True)
@@ -121,54 +127,45 @@ class Schema:
         return tuple(column.name for column in self.columns)
 
     @cached_property
+    def encoded(self) -> tuple[Encoded, ...]:
+        """The encoded columns, in the order in which factors number them."""
+        return tuple(each for column in self.columns for each in column.encoded())
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The names of the encoded columns."""
-        return tuple(name for column in self.columns for name in column.encoded)
+        return tuple(each.name for each in self.encoded)
 
-    @cached_property
-    def sources(self) -> tuple[int, ...]:
-        """For each encoded column, the position in `columns` of the one it came from."""
-        return tuple(j for j, column in enumerate(self.columns) for _ in column.encoded)
-
-    @cached_property
-    def starts(self) -> tuple[int, ...]:
-        """Column j has the encoded columns from starts[j] up to starts[j + 1]."""
-        return tuple(accumulate((len(column.encoded) for column in self.columns), initial=0))
-
-    @property
-    def note_on_levels(self) -> str:
-        """A last sentence for a message about memory, if one column makes most of the encoded."""
-        widest = max(self.columns, key=lambda column: len(column.levels))
-        note = f" Much of the memory goes on the {len(widest.levels)} levels of {widest.name!r}."
-        return note if 2 * len(widest.levels) > len(self.names) else ""
-
-    def position(self, name: str | int) -> int:
-        """Return the position of a column. An array's columns may be given by number."""
+    def column(self, name: str | int, context: str = "") -> Column:
+        """Return the column of this name. An array's columns may be given by number."""
         label = str(name) if self.named or isinstance(name, str) else f"x{name}"
         if label not in self.labels:
-            raise ValueError(f"{name!r} is not one of the model's columns: {listing(self.labels)}.")
-        return self.labels.index(label)
+            raise ValueError(
+                f"{context}{name!r} is not one of the columns: {listing(self.labels)}."
+            )
+        return self.columns[self.labels.index(label)]
 
-    def column(self, name: str | int) -> Column:
-        """Return the column of this name."""
-        return self.columns[self.position(name)]
+    def used_by(self, terms: Iterable[Term]) -> tuple[str, ...]:
+        """Return the names of the user's columns that these terms use, in training order."""
+        numbers = sorted(j for term in terms for j in term.columns)
+        return tuple(dict.fromkeys(self.encoded[j].source.name for j in numbers))
 
-    def encode(self, X: Any, needed: Collection[str] | None = None) -> Array:
-        """Check X, and return its encoded columns: those that terms are made of."""
-        return self.expand(self.read(X, needed))
+    def encode(self, X: Any) -> Array:
+        """Check X, and return all its encoded columns."""
+        return self.read(X, self.labels).X
 
-    def read(
-        self, X: Any, needed: Collection[str] | None = None, rows: Codes | None = None
-    ) -> Array:
-        """Return `Column.read` of each column. Those not `needed` may be absent, and are 0."""
-        table = read_table(X, wanted=self.labels)
-        values = np.zeros((len(table if rows is None else rows), len(self.columns)), order="F")
-        for j, place in self.match(table, self.labels if needed is None else needed).items():
-            column = self.columns[j]
-            values[:, j] = column.read(table.cells(place, column.title, rows), self.missing)
-        return values
+    def read(self, X: Any, needed: Collection[str], rows: Index | None = None) -> "Rows":
+        """Read the `needed` columns of X, on some rows or all. The others may be absent."""
+        table, values = read_table(X, wanted=self.labels), {}
+        ready = table.is_ready(rows, self.missing)
+        for column, j in self.match(table, needed):
+            if ready and not column.levels:
+                values[column.name] = table.columns[j]
+            else:
+                values[column.name] = column.read(table.cells(j, column.title, rows), self.missing)
+        return Rows(self, values, len(table if rows is None else rows))
 
-    def match(self, table: Table, needed: Collection[str]) -> dict[int, int]:
+    def match(self, table: Table, needed: Collection[str]) -> list[tuple[Column, int]]:
         """Say where in the table each needed column is: by name, or without names by position."""
         wanted, names = set(needed), self.labels if table.labels is None else table.labels
         if len(names) != table.width:
@@ -180,19 +177,59 @@ class Schema:
             )
         check_unique([name for name in names if name in wanted], "X")
         place = {name: k for k, name in enumerate(names)}
-        if missing := [name for name in needed if name not in place]:
+        columns = [column for column in self.columns if column.name in wanted]
+        if missing := [column.name for column in columns if column.name not in place]:
             raise ValueError(
                 f"X is missing columns that the model uses: {listing(missing)}. It has "
                 f"{listing(names) or 'none'}. Columns are matched by name: add or rename them, or "
                 "pass a NumPy array with the columns in training order."
             )
-        return {j: place[name] for j, name in enumerate(self.labels) if name in wanted}
+        return [(column, place[column.name]) for column in columns]
 
-    def expand(self, values: Array) -> Array:
-        """Turn what `read` gives into encoded columns. Plain numbers come back as they are."""
-        if not any(column.levels or column.gaps for column in self.columns):
-            return values
-        encoded = np.zeros((len(values), len(self.names)), order="F")
-        for j, column in enumerate(self.columns):
-            column.expand(values[:, j], encoded[:, self.starts[j] : self.starts[j + 1]])
-        return encoded
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Rows that have been read. An encoded column is built only when a term asks for it."""
+
+    schema: Schema
+    values: dict[str, Array]  # by name, as `Column.read` gives them: often the user's own arrays
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, key: tuple[slice, int]) -> Array:
+        """Return `X[:, j]` without building X, so that a term can take these rows for X."""
+        encoded = self.schema.encoded[key[1]]
+        return encoded.of(self.values[encoded.source.name][key[0]])
+
+    @cached_property
+    def X(self) -> Array:
+        """All the encoded columns, as a matrix."""
+        X = np.empty((len(self), len(self.schema.encoded)), order="F")
+        for j in range(X.shape[1]):
+            X[:, j] = self[:, j]
+        return X
+
+    def term(self, term: Term) -> Array:
+        """Return a term's value on each row."""
+        return term(cast(Array, self))
+
+    def basis(self, terms: Iterable[Term]) -> Array:
+        """Return the basis matrix of some terms."""
+        return np.array([self.term(term) for term in terms]).T
+
+    def chunks(self) -> Iterator[tuple[slice, "Rows"]]:
+        """Yield a few rows at a time, each with their place among all."""
+        for start in range(0, len(self), CHUNK):
+            place = slice(start, min(start + CHUNK, len(self)))
+            values = {name: np.ascontiguousarray(x[place]) for name, x in self.values.items()}
+            yield place, Rows(self.schema, values, place.stop - start)
+
+    def total(self, terms: Collection[Term], coef: Array) -> Array:
+        """Return the sum of the terms, each times its coefficient."""
+        total = np.zeros(len(self))
+        for place, chunk in self.chunks():
+            for value, term in zip(coef, terms, strict=True):
+                total[place] += value * chunk.term(term)
+        return total

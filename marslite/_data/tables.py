@@ -1,6 +1,6 @@
 """Find the columns, their names and the rows' labels in whatever holds the user's data.
 
-Nothing here looks at a value: `cells` does that, for the columns that are needed.
+Nothing here interprets a value: `cells` does that, for the columns that are needed.
 """
 
 import os
@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marslite._data.cells import Cells
+from marslite.basis import Index
 
 MAX_LISTED = 8  # values quoted in one message
 
@@ -31,7 +32,7 @@ def _frames() -> Any:
 class Table:
     """Columns of one length, each still as the user holds it."""
 
-    columns: list[Any]
+    columns: Any  # a list, or a matrix that has a row for each
     length: int
     labels: tuple[str, ...] | None = None  # None if the columns came without names
     index: Any = None  # None if the rows came without labels
@@ -49,7 +50,19 @@ class Table:
         """The columns' own names, or else x0, x1, .."""
         return self.labels or tuple(f"x{j}" for j in range(self.width))
 
-    def cells(self, j: int, title: str, rows: NDArray[np.intp] | None = None) -> Cells:
+    def row_labels(self, rows: Index) -> Any:
+        """Return the labels of some rows, or their positions if they have none."""
+        if self.index is None:
+            return rows
+        return self.index if np.array_equal(rows, np.arange(len(self))) else self.index[rows]
+
+    def is_ready(self, rows: Index | None, missing: tuple[float, ...]) -> bool:
+        """Say whether the columns can be used as they are: a matrix of floats, with no gap."""
+        floats = isinstance(self.columns, np.ndarray) and self.columns.dtype == float
+        whole = rows is None or len(rows) == self.length
+        return floats and whole and not missing and bool(np.isfinite(self.columns).all())
+
+    def cells(self, j: int, title: str, rows: Index | None = None) -> Cells:
         """Return the cells of column j, in some rows or all. Messages will call it `title`."""
         column = self.columns[j]
         if isinstance(column, np.ndarray):
@@ -73,16 +86,14 @@ def read_table(data: Any, what: str = "X", wanted: tuple[str, ...] | None = None
         if wanted and _frames().is_row(data, wanted):
             return _join(_items(data), what, wanted)
         if opened := _frames().open_frame(data):
-            pairs, length, index = opened
-            labels = tuple(str(label) for label, _ in pairs if label is not None)
-            return Table([column for _, column in pairs], length, labels or None, index)
+            return Table(*opened)
     cells = _array(data, what)
     if cells.dtype.names:
         return _join([(name, cells[name]) for name in cells.dtype.names], what, wanted)
     if cells.shape == (0,) and wanted:
         cells = np.empty((0, len(wanted)))
     cells = cells if cells.ndim == 2 else cells.reshape(-1, 1)
-    return Table(list(cells.T), len(cells))
+    return Table(cells.T, len(cells))
 
 
 def read_beside(table: Table, values: Any, what: str) -> Table:

@@ -37,6 +37,12 @@ class Family:
     def __reduce__(self) -> tuple[Callable[[str], "Family"], tuple[str]]:
         return find_family, (self.name,)
 
+    def to_scale(self, scale: str) -> Callable[[Array], Array]:
+        """Return the function that turns a sum of terms into a result on this scale."""
+        if scale not in ("response", "link"):
+            raise ValueError(f'scale must be "response" or "link", not {scale!r}.')
+        return np.asarray if scale == "link" else self.mean
+
     def check(self, y: Array) -> None:
         """Refuse a y that this family cannot have."""
         low, high = self.limits

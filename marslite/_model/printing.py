@@ -54,9 +54,8 @@ def with_fine_knots(schema: Schema, terms: tuple[Term, ...], coef: Array) -> tup
 
 def _reach(schema: Schema, factor: Factor) -> float:
     """Return the largest value of a factor on the training rows."""
-    source = schema.sources[factor.column]
-    column = schema.columns[source]
-    if column.levels or factor.column != schema.starts[source]:
+    _, column, level = schema.encoded[factor.column]
+    if level is not None:
         return 1.0  # an indicator
     return abs((column.low if factor.kind == "lower" else column.high) - factor.knot)
 

@@ -1,24 +1,14 @@
 """A sum of terms: all that predicting, printing, drawing and exporting need of a model."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
-import numpy as np
-
-from marslite._data.schema import Schema
+from marslite._data.schema import Rows, Schema
 from marslite._model import file, printing
 from marslite._model.families import GAUSSIAN, Family
 from marslite.basis import Array, Term
-
-CHUNK = 16_384  # rows handled at a time: few enough to stay in the processor's cache
-
-
-def by_chunks(function: Callable[[Array], Array], X: Array) -> Array:
-    """Apply a function to a few rows at a time, and join the results."""
-    return np.concatenate([function(X[i : i + CHUNK]) for i in range(0, len(X) or 1, CHUNK)])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -54,12 +44,11 @@ class TermSum:
     @cached_property
     def used_columns(self) -> tuple[str, ...]:
         """The names of the columns that the terms use, in training order."""
-        used = {name for term in self.terms for name in self.term_columns(term)}
-        return tuple(name for name in self.columns if name in used)
+        return self.schema.used_by(self.terms)
 
     def term_columns(self, term: Term) -> tuple[str, ...]:
         """Return the names of a term's columns, in training order. A category counts as one."""
-        return tuple(self.columns[j] for j in sorted(self.schema.sources[k] for k in term.columns))
+        return self.schema.used_by([term])
 
     def predict(self, X: Any, scale: str = "response") -> Array:
         """Return a prediction for each row of X: a number, a probability or a mean count.
@@ -75,21 +64,14 @@ class TermSum:
         >>> model.predict({"x": [0.5, 10]}).round(6)
         array([2.5, 7. ])
         """
-        values = self.schema.read(X, self.used_columns)
-        return by_chunks(lambda rows: self.evaluate(self.schema.expand(rows), scale), values)
+        return self.evaluate(self.schema.read(X, self.used_columns), scale)
 
-    def evaluate(self, encoded: Array, scale: str = "response") -> Array:
-        """Return `predict` for rows that `schema.encode` has read already."""
-        if scale not in ("response", "link"):
-            raise ValueError(f'scale must be "response" or "link", not {scale!r}.')
-        total = by_chunks(self._add_terms, encoded)
-        return total if scale == "link" else self.family.mean(total)
+    def evaluate(self, rows: Rows, scale: str = "response") -> Array:
+        """Return `predict` for rows that the schema has read already.
 
-    def _add_terms(self, encoded: Array) -> Array:
-        total = np.zeros(len(encoded))
-        for coef, term in zip(self.coef, self.terms, strict=True):
-            total += coef * term(encoded)
-        return total
+        :meta private:
+        """
+        return self.family.to_scale(scale)(rows.total(self.terms, self.coef))
 
     def summary(self) -> printing.Summary:
         """Return what `print(model)` shows, with the terms and their coefficients."""

@@ -12,7 +12,7 @@ from marslite.estimators.mars import MARSClassifier, MARSRegressor
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _Averaged(Base):
-    degree: int | None = None  # type: ignore[assignment]
+    degree: int | None = None
     n_models: int | None = None
     row_share: float | None = None
     random_state: int | None = 0

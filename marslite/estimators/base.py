@@ -1,7 +1,7 @@
 """What the estimators share: the settings, scikit-learn's conventions, and the basis."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, make_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,10 +11,16 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
 
 from marslite._data.sample import Sample
+from marslite._data.schema import Rows
 from marslite._data.tables import Table, read_beside, read_table
 from marslite._model.term_sum import TermSum
-from marslite.basis import Array, Term, basis_matrix
+from marslite.basis import Array, Term
 from marslite.model import fit_sample
+from marslite.settings import Settings
+
+# The fields of Settings without its checks, which scikit-learn wants left until `fit`.
+_FIELDS = [(each.name, each.type, field(default=each.default)) for each in fields(Settings)]
+_Unchecked: Any = make_dataclass("_Unchecked", _FIELDS, kw_only=True, eq=False, repr=False)
 
 
 class AlignedScore:
@@ -28,28 +34,18 @@ class AlignedScore:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class Base(_Unchecked, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """A dataclass, since scikit-learn reads the settings from the signature of __init__."""
 
-    degree: int = 1
-    max_terms: int | None = None
-    penalty: float | None = None
-    min_gain: float | None = None
-    min_span: int | None = None
-    end_span: int | None = None
-    max_share: float | None = None
     missing: Iterable[float] | float = ()
     linear: Iterable[str | int] = ()
     allowed: Callable[[tuple[str, ...]], bool] | None = None
-    prune: bool = True
-    textbook: bool = False
     trace: bool = False
     n_terms: int | None = None
 
     def transform(self, X: Any) -> Array:
         """Return the basis matrix: a column for each of `terms_`, the intercept first."""
-        values = self._read(X)
-        return basis_matrix(self.terms_, self.schema_.expand(values))
+        return self._read(X).basis(self.terms_)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return the terms' names. `input_features` can name the columns of a training array."""
@@ -102,7 +98,6 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 pooled.setdefault(frozenset(term.factors), term)  # a*b is b*a
             gains.append(model.importance()["gcv"].loc[list(model.columns)].clip(lower=0))
         self.schema_, self.terms_ = model.schema, tuple(pooled.values())
-        self._used = {name for term in self.terms_ for name in model.term_columns(term)}
         credit = np.sqrt(np.mean(gains, axis=0))  # so that one strong column does not hide the next
         self.feature_importances_ = credit / (credit.sum() or 1)
         self.n_features_in_ = len(model.columns)
@@ -111,7 +106,7 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if model.schema.named and all(isinstance(label, str) for label in labels):
             self.feature_names_in_ = np.array(model.columns, dtype=object)
 
-    def _table(self, X: Any) -> Table:
+    def _read(self, X: Any) -> Rows:
         check_is_fitted(self)
         table = _checked_table(X, self.schema_.labels)
         if table.labels is None and table.width != self.n_features_in_:
@@ -119,11 +114,7 @@ class Base(TransformerMixin, BaseEstimator):  # type: ignore[misc]
                 f"X has {table.width} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        return table
-
-    def _read(self, X: Any) -> Array:
-        table = self._table(X)
-        return self.schema_.read(table, sorted(self._used))
+        return self.schema_.read(table, self.schema_.used_by(self.terms_))
 
 
 def _checked_table(X: Any, wanted: tuple[str, ...] | None = None) -> Table:

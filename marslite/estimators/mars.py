@@ -1,7 +1,7 @@
 """The regressors and the classifiers."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
 
@@ -15,8 +15,7 @@ from marslite._data.response import Response, read_classes
 from marslite._data.restrictions import linear_names
 from marslite._data.sample import read_sample, reading_options
 from marslite._model.families import BINOMIAL
-from marslite._model.term_sum import by_chunks
-from marslite.basis import Array, basis_matrix
+from marslite.basis import Array
 from marslite.estimators.base import AlignedScore, Base
 from marslite.estimators.softmax import fit_softmax
 
@@ -57,8 +56,8 @@ class MARSRegressor(AlignedScore, RegressorMixin, Base):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         """Return a prediction for each row of X."""
-        table = self._table(X)
-        return self.model_.predict(table)
+        rows = self._read(X)
+        return self.model_.evaluate(rows)
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -106,22 +105,24 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         settings["linear"] = linear_names(sample.schema, self.linear)  # it may be an iterator
         # Commonest first. Ties go by the classes' rows, so that their spelling decides nothing.
         last, labels = len(sample.schema.columns), classes.tolist()
-        rows = np.column_stack([np.nan_to_num(sample.values), codes])
+        rows = [*map(np.nan_to_num, sample.values.values()), codes]
         self._order = order_levels(rows, [last], sample.y, sample.weights)[last]
         if len(classes) == 2:
-            response = Response(BINOMIAL, classes=tuple(map(str, labels)))
-            schema = replace(sample.schema, response=response)
-            sample = replace(sample, schema=schema, y=codes.astype(float))
+            sample = sample.with_response(
+                codes, Response(BINOMIAL, classes=tuple(map(str, labels)))
+            )
             self.model_ = self._fit_sample(sample, ridge=ridge, **settings)
             self.models_, self.term_coef_ = {labels[1]: self.model_}, self.model_.coef[None]
             self._keep(X, [self.model_])
         else:
             self.models_ = {
-                labels[k]: self._fit_sample(sample.with_response(codes == k), **settings)
+                labels[k]: self._fit_sample(
+                    sample.with_response(codes == k, Response()), **settings
+                )
                 for k in self._order
             }
             self._keep(X, self.models_.values())
-            B, rank = basis_matrix(self.terms_, sample.X), np.argsort(self._order)
+            B, rank = sample.basis(self.terms_), np.argsort(self._order)
             self.term_coef_ = fit_softmax(B, rank[codes], sample.row_weights, ridge)[rank]
         self.classes_ = classes
         return self
@@ -145,9 +146,8 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         return np.asarray(self.classes_[self._order[best]])
 
     def _scores(self, X: Any) -> Array:
-        values, coef = self._read(X), self.term_coef_.T
-        if len(self.classes_) == 2:
-            coef = np.pad(coef, [(0, 0), (1, 0)])  # the first class scores 0
-        return by_chunks(
-            lambda rows: basis_matrix(self.terms_, self.schema_.expand(rows)) @ coef, values
-        )
+        rows = self._read(X)
+        scores = np.zeros((len(rows), len(self.classes_)))  # of two classes, the first scores 0
+        for place, chunk in rows.chunks():
+            scores[place, -len(self.term_coef_) :] = chunk.basis(self.terms_) @ self.term_coef_.T
+        return scores

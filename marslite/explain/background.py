@@ -1,18 +1,18 @@
 """Vary one column or two, while the others are held still or averaged over.
 
-Values are as in `Sample.values`: a number or a level's position, and NaN for a gap.
+Values are as `Column.read` gives them: a number or a level's position, and NaN for a gap.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from marslite._data.sample import Sample
-from marslite._data.schema import Column
+from marslite._data.sample import Sample, read_rows
+from marslite._data.schema import Column, Rows
 from marslite._model.families import GAUSSIAN
 from marslite._model.term_sum import TermSum
 from marslite.basis import Array, Term
@@ -23,24 +23,33 @@ ByName = Mapping[Any, Any] | None
 
 @dataclass(frozen=True, eq=False)
 class Background:
-    """The encoded rows that supply the other columns: one for a slice, and many for an average."""
+    """What supplies the columns that do not vary: one row for a slice, or all for their mean."""
 
     model: TermSum
-    rows: Array
-    weights: Array | None
+    sample: Sample  # the user's rows
+    rows: Rows  # either those, or the one row
     scale: str
+    at: ByName
 
     @classmethod
-    def at(cls, model: TermSum, sample: Sample, at: ByName, scale: str) -> Self:
-        """Make the single row of a slice: the typical one, apart from the values in `at`."""
-        if at is not None and not isinstance(at, Mapping | pd.Series):
-            raise TypeError(f"at must be a dict from column names to values, not {at!r}.")
-        row = typical_row(sample)
-        for name, value in () if at is None else at.items():
-            if np.ndim(value):
-                raise ValueError(f"at must give one value for {name!r}, not {value!r}.")
-            row[model.schema.position(name)] = read_values(model, name, [value])[0]
-        return cls(model, model.schema.expand(row[None]), None, scale)
+    def read(
+        cls,
+        model: TermSum,
+        X: Any,
+        names: Iterable[str] = (),
+        at: ByName = None,
+        partial: bool = False,
+        weights: Any = None,
+        scale: str = "response",
+    ) -> Self:
+        """Read the columns that the model uses, and those in `names`."""
+        if partial and at is not None:
+            raise ValueError("partial=True averages over columns, and at= fixes them. Choose one.")
+        if weights is not None and not partial:
+            raise ValueError("weights apply only with partial=True. Medians go by counting rows.")
+        model.family.to_scale(scale)  # refuses a scale that does not exist
+        sample = read_rows(model, X, weights=weights, columns={*model.used_columns, *names})
+        return cls(model, sample, sample if partial else typical_row(sample, at), scale, at)
 
     @property
     def straight(self) -> bool:
@@ -56,7 +65,6 @@ class Background:
 
     @cached_property
     def _total(self) -> Array:
-        self.model.evaluate(self.rows[:0], self.scale)  # refuses a scale that does not exist
         return self.model.evaluate(self.rows, "link")
 
     def effect(self, grids: Mapping[str, Array]) -> Array:
@@ -64,43 +72,45 @@ class Background:
 
         A term is a product of factors that vary and factors that do not, so no row is rebuilt.
         """
-        schema, varied = self.model.schema, dict[int, Array]()
-        for name, values in zip(grids, np.meshgrid(*grids.values(), indexing="ij"), strict=True):
-            alone = replace(schema, columns=(schema.column(name),)).expand(values.reshape(-1, 1))
-            start = schema.starts[schema.position(name)]
-            varied |= {start + k: alone[:, [k]] for k in range(alone.shape[1])}
-        by_row, by_point = [self._total.copy()], [np.ones(values.size)]
+        schema, mesh = self.model.schema, np.meshgrid(*grids.values(), indexing="ij")
+        points = Rows(schema, dict(zip(grids, map(np.ravel, mesh), strict=True)), mesh[0].size)
+        by_row, varying = [self._total.copy()], [Term()]
         for coef, term in zip(self.model.coef, self.model.terms, strict=True):
-            if own := [
-                replace(f, column=0)(varied[f.column]) for f in term.factors if f.column in varied
-            ]:
-                fixed = Term(tuple(f for f in term.factors if f.column not in varied))
-                by_row[0] -= coef * term(self.rows)
-                by_row.append(coef * fixed(self.rows))
-                by_point.append(np.prod(own, axis=0))
-        rows, points = np.array(by_row), np.array(by_point).T
+            if own := tuple(
+                f for f in term.factors if schema.encoded[f.column].source.name in grids
+            ):
+                fixed = Term(tuple(f for f in term.factors if f not in own))
+                by_row[0] -= coef * self.rows.term(term)
+                by_row.append(coef * self.rows.term(fixed))
+                varying.append(Term(own))
+        B, rows, weights = points.basis(varying), np.array(by_row), self.sample.weights
         if self.straight:  # then the mean of the sums is the sum of the means
-            return np.reshape(points @ np.average(rows, 1, self.weights), values.shape)
-        means = [np.average(self.model.family.mean(p @ rows), 0, self.weights) for p in points]
-        return np.reshape(means, values.shape)
+            return np.reshape(B @ np.average(rows, 1, weights), mesh[0].shape)
+        means = [np.average(self.model.family.mean(point @ rows), 0, weights) for point in B]
+        return np.reshape(means, mesh[0].shape)
 
 
-def typical_row(sample: Sample) -> Array:
-    """Return each column's median or commonest level, or a gap if gaps are commoner still."""
-    row = np.full(len(sample.schema.columns), np.nan)
-    for j, column in enumerate(sample.schema.columns):
-        x = sample.values[:, j]
-        gaps = np.isnan(x)
-        counts = np.bincount(x[x >= 0].astype(int), minlength=1) if column.levels else (~gaps).sum()
-        if gaps.sum() <= counts.max():
-            row[j] = counts.argmax() if column.levels else np.median(x[~gaps])
-    return row
+def typical_row(rows: Rows, at: ByName = None) -> Rows:
+    """Return one row of typical values, apart from those given in `at`."""
+    if at is not None and not isinstance(at, Mapping | pd.Series):
+        raise TypeError(f"at must be a dict from column names to values, not {at!r}.")
+    schema = rows.schema
+    row = {name: np.array([_typical(schema.column(name), x)]) for name, x in rows.values.items()}
+    for key, value in () if at is None else at.items():
+        if np.ndim(value):
+            raise ValueError(f"at must give one value for {key!r}, not {value!r}.")
+        name = schema.column(key).name
+        row |= schema.read({name: [value]}, [name]).values
+    return Rows(schema, row, 1)
 
 
-def read_values(model: TermSum, name: Name, values: Any) -> Array:
-    """Check the user's values for one column."""
-    schema, found = model.schema, model.schema.column(name)
-    return replace(schema, columns=(found,)).read({found.name: values})[:, 0]
+def _typical(column: Column, x: Array) -> float:
+    """Return the median or the commonest level, or a gap if gaps are commoner still."""
+    gaps = np.isnan(x)
+    counts = np.bincount(x[x >= 0].astype(int), minlength=1) if column.levels else (~gaps).sum()
+    if gaps.sum() > counts.max():
+        return np.nan
+    return float(counts.argmax() if column.levels else np.median(x[~gaps]))
 
 
 def shown_values(column: Column, values: Array) -> list[Any]:
@@ -108,11 +118,10 @@ def shown_values(column: Column, values: Array) -> list[Any]:
     return [column.levels[int(v)] if column.levels and v >= 0 else v for v in values.tolist()]
 
 
-def find_columns(model: TermSum, names: Any) -> list[Column]:
-    """Return the records of one column or several, none of which may be named twice."""
-    found = [
-        model.schema.column(n) for n in (names if pd.api.types.is_list_like(names) else [names])
-    ]
+def find_columns(model: TermSum, names: Any) -> tuple[str, ...]:
+    """Check the name of one column, or of several that differ."""
+    given = names if pd.api.types.is_list_like(names) else [names]
+    found = tuple(model.schema.column(name).name for name in given)
     if not found or len(set(found)) < len(found):
         raise ValueError(f"Name one column or more, each of them once, not {names!r}.")
     return found

@@ -12,8 +12,14 @@ from marslite._data.schema import Column
 from marslite._data.tables import listing, read_table
 from marslite._model.term_sum import TermSum, as_model
 from marslite.basis import Array
-from marslite.explain import background as bg
-from marslite.explain.background import Background, ByName, Name
+from marslite.explain.background import (
+    Background,
+    ByName,
+    Name,
+    find_columns,
+    shown_values,
+    typical_row,
+)
 
 CURVED = 60  # even steps along a column, where a probability or a count curves between the knots
 
@@ -30,7 +36,7 @@ def knots(model: Any) -> dict[str, list[float]]:
     model = as_model(model)
     found: dict[str, set[float]] = {name: set() for name in model.used_columns}
     for factor in (f for term in model.terms for f in term.factors if f.kind != "linear"):
-        found[model.columns[model.schema.sources[factor.column]]].add(float(factor.knot))
+        found[model.schema.encoded[factor.column].source.name].add(float(factor.knot))
     return {name: sorted(values) for name, values in found.items()}
 
 
@@ -50,11 +56,11 @@ def segments(model: Any, column: Name) -> pd.DataFrame:
     """
     model, instead = as_model(model), "Use slice_values or partial_dependence."
     found = model.schema.column(column)
-    name, number = found.name, model.schema.starts[model.schema.position(column)]
     if found.levels:
-        raise ValueError(f"Column {name!r} holds categories, so it has no slopes. {instead}")
+        raise ValueError(f"Column {found.name!r} holds categories, so it has no slopes. {instead}")
+    name, number = found.name, model.schema.encoded.index(next(found.encoded()))
     own = [(c, t) for c, t in zip(model.coef, model.terms, strict=True) if number in t.columns]
-    if others := sorted({n for _, term in own for n in model.term_columns(term)} - {name}):
+    if others := sorted({*model.schema.used_by(term for _, term in own)} - {name}):
         raise ValueError(f"Column {name!r} interacts with {listing(others)}. {instead}")
     rows = []
     for start, stop in pairwise([-np.inf, *knots(model).get(name, []), np.inf]):
@@ -80,10 +86,8 @@ def medians(model: Any, X: Any) -> dict[str, Any]:
     """
     model = as_model(model)
     present = {*(read_table(X, wanted=model.columns).labels or model.columns), *model.used_columns}
-    names = [name for name in model.columns if name in present]
-    row = bg.typical_row(read_rows(model, X, columns=names))
-    pairs = zip(model.schema.columns, row[:, None], strict=True)
-    return {c.name: bg.shown_values(c, value)[0] for c, value in pairs if c.name in present}
+    row = typical_row(read_rows(model, X, columns=present)).values
+    return {name: shown_values(model.schema.column(name), x)[0] for name, x in row.items()}
 
 
 def corners(model: TermSum, column: Column, steps: int) -> Array:
@@ -127,8 +131,7 @@ def slice_values(
     >>> explain.slice_values(fit(X, y), X, "temp").round(1).to_dict()
     {25.0: 13.4, 58.0: 13.4, 93.0: 23.2}
     """
-    model = as_model(model)
-    return _tabulate(Background.at(model, read_rows(model, X), at, scale), columns, grid)
+    return _tabulate(Background.read(as_model(model), X, at=at, scale=scale), columns, grid)
 
 
 def partial_dependence(
@@ -151,25 +154,24 @@ def partial_dependence(
     >>> explain.partial_dependence(fit(X, y), X, "temp").round(1).to_dict()
     {25.0: 9.5, 58.0: 9.5, 93.0: 19.3}
     """
-    model = as_model(model)
-    sample = read_rows(model, X, weights=weights)
-    return _tabulate(Background(model, sample.X, sample.weights, scale), columns, grid)
+    background = Background.read(as_model(model), X, partial=True, weights=weights, scale=scale)
+    return _tabulate(background, columns, grid)
 
 
 def _tabulate(background: Background, names: Any, grid: ByName) -> pd.Series:
     model, steps = background.model, 1 if background.straight else CURVED
-    columns = bg.find_columns(model, names)
+    columns = [model.schema.column(name) for name in find_columns(model, names)]
     if len(columns) > 2:
         raise ValueError(f"Vary one column or two, not {len(columns)}. Hold the others with at=.")
     if grid is not None and not isinstance(grid, Mapping):
         raise TypeError("grid must be a dict from column names to lists of values.")
     grids = {column.name: corners(model, column, steps) for column in columns}
-    shown = {c.name: pd.Index(bg.shown_values(c, grids[c.name]), name=c.name) for c in columns}
+    shown = {c.name: pd.Index(shown_values(c, grids[c.name]), name=c.name) for c in columns}
     for key, values in (grid or {}).items():
         if (name := model.schema.column(key).name) not in grids:
             raise ValueError(f"grid has values for {name!r}, which is not being varied.")
         shown[name] = pd.Index(values if np.ndim(values) else [values], name=name)
-        grids[name] = bg.read_values(model, name, shown[name])
+        grids[name] = model.schema.read({name: shown[name]}, [name]).values[name]
     first, *rest = shown.values()
     index = pd.MultiIndex.from_product([first, *rest]) if rest else first
     return pd.Series(background.effect(grids).ravel(), index, name=background.name)

@@ -12,7 +12,7 @@ from marslite._data.tables import read_table
 from marslite._model.families import GAUSSIAN
 from marslite._model.term_sum import TermSum, as_model
 from marslite.backward import least_squares
-from marslite.basis import Term, basis_matrix
+from marslite.basis import Term
 from marslite.gcv import gcv
 from marslite.model import Model, fit
 from marslite.search import TOLERANCE
@@ -37,7 +37,7 @@ def basis(model: Any, X: Any) -> pd.DataFrame:
         while name in names:  # your own column names can make two terms print alike
             name += "'"
         names.append(name)
-    return pd.DataFrame(basis_matrix(model.terms, sample.X), sample.index, names, copy=False)
+    return pd.DataFrame(sample.basis(model.terms), sample.index, names, copy=False)
 
 
 def groups(model: Any) -> dict[Group, list[int]]:
@@ -70,8 +70,7 @@ def contributions(model: Any, X: Any) -> pd.DataFrame:
     sample, grouped = read_rows(model, X, empty_ok=True), groups(model)
     parts = np.empty((len(sample), len(grouped)), order="F")
     for part, own in zip(parts.T, grouped.values(), strict=True):
-        alone = TermSum(model.schema, tuple(model.terms[i] for i in own), model.coef[own])
-        part[:] = alone.evaluate(sample.X, "link")
+        part[:] = sample.total([model.terms[i] for i in own], model.coef[own])
     return pd.DataFrame(parts, sample.index, _labels(grouped), copy=False)
 
 
@@ -124,8 +123,8 @@ def separate_effects(model: TermSum, sample: Sample) -> dict[Group, float]:
     grouped, root, spreads = _grouped(model, terms), np.sqrt(sample.row_weights), {}
     for group in reversed(list(grouped)[1:]):
         simpler = [i for other in grouped if set(other) < set(group) for i in grouped[other]]
-        B = basis_matrix([terms[i] for i in simpler], sample.X) * root[:, None]
-        effect = root * sum(values[i] * terms[i](sample.X) for i in grouped[group])
+        B = sample.basis(terms[i] for i in simpler) * root[:, None]
+        effect = root * sample.total([terms[i] for i in grouped[group]], values[grouped[group]])
         lengths = np.linalg.norm(B, axis=0) + (~B.any(axis=0))  # so that units do not matter
         moved = np.linalg.lstsq(B / lengths, effect)[0] / lengths
         values[simpler] += moved

@@ -7,21 +7,24 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from marslite._model.term_sum import as_model
+from marslite._model.term_sum import TermSum, as_model
 from marslite.basis import Array
 from marslite.diagnostics import members
 from marslite.explain.background import ByName, Name, find_columns
 from marslite.explain.effects import CURVED, knots
+from marslite.explain.parts import Group
 from marslite.intervals import Intervals
 from marslite.model import Model
-from marslite.plots.panels import Panels, few_ticks, label, notice, one_panel
+from marslite.plots.panels import Panels, few_ticks, label, notice, panel
 from marslite.plots.style import DATA, FIT, mark_knots, styled
-from marslite.plots.view import Ruler, View, make_view
+from marslite.plots.view import Ruler, View
 
 MAX_PANELS = 12  # by default: as many as fit on a page
 MAX_RUG = 200  # marks: more would merge into a bar, so quantiles stand in for the rows
 LINE = 66  # characters of tick labels that fit across a figure
 BAND = (0.1, 0.9)  # the quantiles of an average's members between which its band lies
+
+Drawn = TermSum | Intervals
 
 
 def slices(
@@ -59,19 +62,20 @@ def slices(
     >>> plots.slices(fit(X, y), X, ["temp", "doy"], at={"humidity": 30})
     <Panels: temp, doy>
     """
-    view, names = _view(model, X, columns, at=at, partial=partial, weights=weights, scale=scale)
-    if not names:
-        constant = view.background.model.evaluate(view.sample.X[:1])[0]
-        return notice(f"The model uses no column: it always predicts {constant:.6g}.")
-    chosen, title = view.largest(
-        [(name,) for name in names], len(names) if columns is not None else MAX_PANELS, "columns"
+    thing, view, names = _read(
+        model, X, columns, at=at, partial=partial, weights=weights, scale=scale
     )
-    rulers = [_ruler(model, view, name) for (name,) in chosen]
+    if not names:
+        constant = view.model.evaluate(view.rows)[0]
+        return notice(f"The model uses no column: it always predicts {constant:.6g}.")
+    limit = MAX_PANELS if columns is None else len(names)
+    chosen, title = view.largest([(name,) for name in names], limit, "columns")
+    rulers = [_ruler(thing, view, name) for (name,) in chosen]
     upright = [r for r in rulers if r.fits(LINE // min(3, len(rulers)))]
     panels, across = _lay_out(upright, [r for r in rulers if r not in upright])
     with styled():
         heights = np.hstack(
-            [_draw(panels[r.column.name], model, view, r, r in upright) for r in rulers]
+            [_draw(panels[r.column.name], thing, view, r, r in upright) for r in rulers]
         )
         for ruler in rulers:
             _set_scale(panels[ruler.column.name], heights, ruler in upright, view.name)
@@ -84,28 +88,26 @@ def slices(
 
 def one_slice(model: Any, X: Any, column: Name, *, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw one panel of `slices`, with its `at`, `partial`, `weights` and `scale`."""
-    view, (name,) = _view(model, X, [column], **options)
-    ruler, ax = _ruler(model, view, name), one_panel(ax)
-    with styled():
+    thing, view, (name,) = _read(model, X, [column], **options)
+    with panel(ax) as ax:
+        ruler = _ruler(thing, view, name)
         upright = ruler.fits(round(LINE * ax.get_position().width))
-        _set_scale(ax, _draw(ax, model, view, ruler, upright), upright, view.name)
+        _set_scale(ax, _draw(ax, thing, view, ruler, upright), upright, view.name)
     return ax
 
 
-def _view(thing: Any, X: Any, columns: Any, **options: Any) -> tuple[View, list[str]]:
-    model = thing.model if isinstance(thing, Intervals) else as_model(thing)
-    used = thing.used_columns if isinstance(thing, Intervals) else model.used_columns
-    if isinstance(thing, Intervals) and (options.get("partial") or options.get("scale") == "link"):
+def _read(thing: Any, X: Any, columns: Any, **options: Any) -> tuple[Drawn, View, Group]:
+    model = thing.model if isinstance(thing, Intervals) else (thing := as_model(thing))
+    if thing is not model and (options.get("partial") or options.get("scale") == "link"):
         raise ValueError("An interval is for one row's y. For partial or scale, plot its .model.")
-    names = list(used) if columns is None else [c.name for c in find_columns(model, columns)]
-    return make_view(model, X, [*used, *names], **options), names
+    names = thing.used_columns if columns is None else find_columns(model, columns)
+    return thing, View.read(model, X, thing.used_columns + names, **options), names
 
 
-def _ruler(thing: Any, view: View, name: str) -> Ruler:
-    column, single = view.sample.schema.column(name), isinstance(view.background.model, Model)
+def _ruler(thing: Drawn, view: View, name: str) -> Ruler:
     if isinstance(thing, Intervals):  # the noise may tell apart levels that the model does not
-        return view.ruler(column, CURVED, max_levels=len(column.encoded))
-    return view.ruler(column, 1 if view.background.straight and single else CURVED)
+        return view.ruler(name, CURVED, max_levels=math.inf)
+    return view.ruler(name, 1 if view.straight and isinstance(thing, Model) else CURVED)
 
 
 def _lay_out(upright: list[Ruler], sideways: list[Ruler]) -> tuple[Panels, int]:
@@ -125,21 +127,21 @@ def _lay_out(upright: list[Ruler], sideways: list[Ruler]) -> tuple[Panels, int]:
     return panels, across
 
 
-def _heights(thing: Any, view: View, ruler: Ruler) -> Array:
+def _heights(thing: Drawn, view: View, ruler: Ruler) -> Array:
     """Return the bottom of the band, the prediction and the top of the band, as three rows."""
-    grid, background = {ruler.column.name: ruler.values}, view.background
-    centre = background.effect(grid)
+
+    def curve(model: TermSum) -> Array:
+        return replace(view, model=model).effect({ruler.column.name: ruler.values})
+
     if isinstance(thing, Intervals):
-        return thing.ends(centre, replace(background, model=thing.noise).effect(grid))
-    each = [replace(background, model=model).effect(grid) for model in members(background.model)]
-    low, high = np.quantile(each, BAND, axis=0)
-    return np.array([low, centre, high])
+        return thing.ends(curve)
+    low, high = np.quantile([curve(model) for model in members(thing)], BAND, axis=0)
+    return np.array([low, curve(thing), high])
 
 
-def _draw(ax: Axes, thing: Any, view: View, ruler: Ruler, upright: bool) -> Array:
-    heights, x, model = _heights(thing, view, ruler), ruler.places, view.background.model
-    low, centre, high = heights
-    banded = isinstance(thing, Intervals) or not isinstance(model, Model)
+def _draw(ax: Axes, thing: Drawn, view: View, ruler: Ruler, upright: bool) -> Array:
+    low, centre, high = heights = _heights(thing, view, ruler)
+    x, model, banded = ruler.places, view.model, not isinstance(thing, Model)
     joined = np.isfinite(ruler.values) & (not ruler.names)
     if joined.any():
         ax.plot(x[joined], centre[joined], color=FIT, gid="effect")
@@ -149,7 +151,7 @@ def _draw(ax: Axes, thing: Any, view: View, ruler: Ruler, upright: bool) -> Arra
             )
         if isinstance(model, Model):  # an average has too many knots to mark
             mark_knots(ax, knots(model).get(ruler.column.name, []), lw=1, gid="knot")
-        rows = view.rows(ruler.column)
+        rows = view.sample.values[ruler.column.name]
         rug = np.sort(rows[np.isfinite(rows)])
         rug = rug[np.linspace(0, len(rug) - 1, min(len(rug), MAX_RUG)).round().astype(int)]
         floor = ax.get_xaxis_transform()  # heights as a share of the panel, whatever the scale of y

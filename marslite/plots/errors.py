@@ -13,9 +13,9 @@ from marslite._model.term_sum import as_model
 from marslite.basis import Array
 from marslite.diagnostics import residuals
 from marslite.intervals import Intervals
-from marslite.plots.panels import SMALL, Panels, dots, few_ticks, label, one_panel
+from marslite.plots.panels import SMALL, Panels, dots, few_ticks, label, panel
 from marslite.plots.path import model_selection
-from marslite.plots.style import DATA, FIT, KNOT, PALETTE, TRUTH, styled
+from marslite.plots.style import DATA, FIT, KNOT, PALETTE, TRUTH
 
 N_WORST = 3  # rows labelled: enough to look up, and few enough to read
 N_BANDS = 10  # of rows with similar predictions, in a calibration plot
@@ -88,10 +88,10 @@ def intervals(fitted: Intervals, X: Any, y: Any, *, ax: Axes | None = None) -> A
     if not isinstance(fitted, Intervals):
         raise TypeError(f"Pass what fit_intervals returned, not a {type(fitted).__name__}.")
     rows = read_rows(fitted, X, y)
-    low, centre, high = fitted.ends(fitted.model.evaluate(rows.X), fitted.noise.evaluate(rows.X))
-    inside, ax = (low <= rows.y) & (rows.y <= high), one_panel(ax)
+    low, centre, high = fitted.ends(lambda model: model.evaluate(rows))
+    inside = (low <= rows.y) & (rows.y <= high)
     some = np.random.default_rng(0).permutation(len(rows)) < MAX_BARS
-    with styled():
+    with panel(ax) as ax:
         ax.vlines(centre[some], low[some], high[some], FIT, alpha=0.25, lw=1.5, label="interval")
         for own, colour, name in (some & inside, DATA, "inside"), (some & ~inside, KNOT, "outside"):
             ax.plot(centre[own], rows.y[own], "o", color=colour, ms=3, label=name)
@@ -102,8 +102,7 @@ def intervals(fitted: Intervals, X: Any, y: Any, *, ax: Axes | None = None) -> A
 
 
 def _one(draw: Draw, table: pd.DataFrame, ax: Axes | None) -> Axes:
-    ax = one_panel(ax)
-    with styled():
+    with panel(ax) as ax:
         draw(ax, table)
         few_ticks(ax.xaxis)
         few_ticks(ax.yaxis)

@@ -11,9 +11,9 @@ from marslite._model.term_sum import TermSum, as_model
 from marslite.basis import Array
 from marslite.explain.background import find_columns
 from marslite.explain.parts import Group, groups
-from marslite.plots.panels import SMALL, Panels, few_ticks, label, notice, one_panel
+from marslite.plots.panels import SMALL, Panels, few_ticks, label, notice, panel
 from marslite.plots.style import SEQUENTIAL, TRUTH, styled
-from marslite.plots.view import GAP, Ruler, View, make_view
+from marslite.plots.view import GAP_OFFSET, Ruler, View
 
 Kind = Literal["contour", "3d"]
 
@@ -54,7 +54,7 @@ def surfaces(
     model = as_model(model)
     shared = (pair for names in groups(model) for pair in combinations(names, 2))
     chosen = list(dict.fromkeys(shared if pairs is None else (_pair(model, p) for p in pairs)))
-    view = make_view(model, X, [name for pair in chosen for name in pair], **options)
+    view = View.read(model, X, [name for pair in chosen for name in pair], **options)
     chosen, title = view.largest(chosen, MAX_PANELS if pairs is None else len(chosen), "pairs")
     rulers = {pair: _rulers(view, pair) for pair in chosen}
     solid = {pair: _projection(rulers[pair], kind) for pair in chosen}
@@ -86,14 +86,13 @@ def surface(
 ) -> Axes:
     """Draw one panel of `surfaces`, for any two columns. By default, `kind` suits the axes."""
     model, solid = as_model(model), ax is not None and ax.name == "3d"
-    view = make_view(model, X, list(names := _pair(model, pair)), **options)
+    view = View.read(model, X, names := _pair(model, pair), **options)
     rulers = _rulers(view, names)
     projection = _projection(rulers, kind or ("3d" if solid else "contour"))
     if ax is not None and solid != bool(projection):
         needed = 'made with projection="3d"' if projection else "that are not 3-D"
         raise ValueError(f"This plot needs axes {needed}. Pass such axes, or leave out ax.")
-    ax = one_panel(ax, 4.4, **projection)
-    with styled():
+    with panel(ax, 4.4, **projection) as ax:
         _draw(ax, view, rulers, label(view.name, 30))
     return ax
 
@@ -101,15 +100,15 @@ def surface(
 def _pair(model: TermSum, names: Any) -> Group:
     if len(columns := find_columns(model, names)) != 2:
         raise ValueError(f"A pair is two names, not {names!r}. surfaces() takes a list of pairs.")
-    return tuple(column.name for column in columns)
+    return columns
 
 
 def _rulers(view: View, pair: Group) -> list[Ruler]:
     """Return the rulers across and up. Long names go up the side, where there is room."""
-    rulers = [view.ruler(view.sample.schema.column(name), MESH) for name in pair]
+    rulers = [view.ruler(name, MESH) for name in pair]
     rulers.sort(key=lambda ruler: 0 if ruler.fits(UNDER) else len("".join(ruler.names)))
     if not rulers[0].fits(2 * UNDER):
-        rulers[0] = view.ruler(rulers[0].column, MESH, max_levels=1)
+        rulers[0] = view.ruler(rulers[0].column.name, MESH, max_levels=1)
     return rulers
 
 
@@ -145,11 +144,11 @@ def _pieces(ruler: Ruler) -> list[tuple[Any, Array]]:
 
 
 def _half_band(ruler: Ruler) -> float:
-    return 0.5 if ruler.names else GAP / 3 * (ruler.column.high - ruler.column.low)
+    return 0.5 if ruler.names else GAP_OFFSET / 3 * (ruler.column.high - ruler.column.low)
 
 
 def _draw(ax: Any, view: View, rulers: list[Ruler], z_name: str) -> None:
-    z = view.background.effect({ruler.column.name: ruler.values for ruler in rulers}).T
+    z = view.effect({ruler.column.name: ruler.values for ruler in rulers}).T
     levels, solid = _levels(z), ax.name == "3d"
     scale = {"cmap": SEQUENTIAL, "vmin": levels[0], "vmax": levels[-1]}
     if solid:
@@ -179,7 +178,7 @@ def _draw(ax: Any, view: View, rulers: list[Ruler], z_name: str) -> None:
 
 def _scattered(view: View, ruler: Ruler, seed: int) -> Array:
     """Return the places of some of the rows, spread across their band if they are in one."""
-    x = view.rows(ruler.column)
+    x = view.sample.values[ruler.column.name]
     x = x[np.sort(np.random.default_rng(0).permutation(len(x))[:MAX_POINTS])]
     spread = 0.6 * _half_band(ruler) * (np.isnan(x) | bool(ruler.names))
     return ruler.locate(x) + spread * np.random.default_rng(seed + 1).uniform(-1, 1, len(x))

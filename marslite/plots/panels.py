@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -52,13 +53,12 @@ class Panels(dict[Any, Axes]):
         return f"<Panels: {', '.join(map(str, self)) or 'none'}>"
 
 
-def one_panel(ax: Axes | None, height: float = 3.6, **options: Any) -> Axes:
-    """Return the user's axes, or those of a new figure."""
-    if ax is None:
-        figure = Panels(height).figure
-        with styled():
-            ax = figure.add_subplot(**options)
-    return ax
+@contextmanager
+def panel(ax: Axes | None, height: float = 3.6, **options: Any) -> Iterator[Axes]:
+    """Draw in the book's style, on the user's axes or on those of a new figure."""
+    figure = Panels(height).figure if ax is None else ax.figure
+    with styled():
+        yield ax or figure.add_subplot(**options)
 
 
 def notice(text: str) -> Panels:

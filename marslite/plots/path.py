@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from marslite._model.term_sum import as_model
 from marslite.diagnostics import members
-from marslite.plots.panels import SMALL, few_ticks, one_panel, tick_labels
-from marslite.plots.style import DATA, ESTIMATE, FIT, mark_knots, styled
+from marslite.plots.panels import SMALL, few_ticks, panel, tick_labels
+from marslite.plots.style import DATA, ESTIMATE, FIT, mark_knots
 
 LOWEST_R2 = -0.5  # GCV R2 can plunge without limit, which would flatten the part that matters
 MAX_BARS = 25  # columns: as many as fit on a page
@@ -26,16 +26,16 @@ def model_selection(model: Any, *, ax: Axes | None = None) -> Axes:
     >>> plots.model_selection(fit(*datasets.load_ozone())).get_title()
     'Selected 12 of 20 terms'
     """
-    models, ax = members(as_model(model)), one_panel(ax)
+    models = members(as_model(model))
     thin, sizes = len(models) > 1, [len(each.terms) for each in models]
-    with styled():
+    with panel(ax) as ax:
         right = ax.twinx()
         for each in models:
-            path, grown = each.backward, [{*each.term_columns(t)} for t in each.forward.terms]
+            path, grown = each.backward, each.forward.terms
             r2, gcv_r2 = (
                 1 - s / s[0] if each.forward.tss else 0 * path.rss for s in (path.rss, path.gcv)
             )
-            used = [len(set().union(*(grown[i] for i in subset))) for subset in path.subsets]
+            used = [len(each.schema.used_by(grown[i] for i in subset)) for subset in path.subsets]
             look: dict[str, Any] = (
                 {"lw": 0.5} if thin else {"marker": "." * (len(used) < 40), "lw": 1.5}
             )
@@ -74,8 +74,7 @@ def importance(model: Any, *, ax: Axes | None = None) -> Axes:
     """
     used = as_model(model).importance().query("n_subsets > 0")
     table = used.head(MAX_BARS)
-    ax = one_panel(ax, height=1.9 + 0.27 * len(table))
-    with styled():
+    with panel(ax, height=1.9 + 0.27 * len(table)) as ax:
         if table.empty:
             text = "The model is the intercept alone, so no column has any importance."
             ax.text(0.5, 0.5, text, ha="center", transform=ax.transAxes, wrap=True)

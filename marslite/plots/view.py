@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import EngFormatter
 
-from marslite._data.sample import Sample, read_rows
-from marslite._data.schema import Column
-from marslite._model.term_sum import TermSum
+from marslite._data.schema import GAP, Column
 from marslite.basis import Array
-from marslite.explain.background import Background, ByName, shown_values
+from marslite.explain.background import Background, shown_values
 from marslite.explain.effects import corners
 from marslite.explain.parts import Group
 from marslite.plots.panels import LARGE, few_ticks, label, tick_labels
@@ -20,7 +17,7 @@ from marslite.plots.panels import LARGE, few_ticks, label, tick_labels
 MAX_LEVELS = 10  # beyond this many names, the levels that the model treats alike share one
 MAX_NUMBERS = 6  # labels on an axis whose levels are numbers
 N_RANKED = 50  # quantiles of a column: enough to say which effects are the largest
-GAP = 0.3  # how far past a column's range its gaps are drawn, as a share of that range
+GAP_OFFSET = 0.3  # how far past a column's range its gaps are drawn, as a share of that range
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +36,8 @@ class Ruler:
     def locate(self, x: Array) -> Array:
         """Return the place of each of these values."""
         if not self.names:
-            low, high = self.column.low, self.column.high
-            return np.where(np.isnan(x) & np.isnan(self.values[-1]), high + GAP * (high - low), x)
+            gap = self.column.high + GAP_OFFSET * (self.column.high - self.column.low)
+            return np.where(np.isnan(x) & np.isnan(self.values[-1]), gap, x)
         same = np.isclose(x[:, None], self.values, rtol=0, atol=0, equal_nan=True)
         return np.where(same.any(axis=1), same.argmax(axis=1), 0.0)  # "others" comes first
 
@@ -69,52 +66,59 @@ class Ruler:
             axis.set_ticks([*ticks, self.places[-1]], [*map(names, ticks), "missing"])
 
 
-@dataclass(frozen=True, eq=False)
-class View:
-    """The checked rows, the background, and words for what is plotted."""
+class View(Background):
+    """A background, with what it takes to draw from it: words, axes and a choice of panels."""
 
-    sample: Sample
-    background: Background
-    name: str
-    title: str
+    @property
+    def name(self) -> str:
+        """What the heights are called."""
+        name = super().name
+        return f"mean {name.removeprefix('mean ')}" if self.rows is self.sample else name
 
-    def ruler(self, column: Column, steps: int, max_levels: int = MAX_LEVELS) -> Ruler:
+    @property
+    def title(self) -> str:
+        """What became of the other columns."""
+        if self.rows is self.sample:
+            return "Averaged over the other columns"
+        columns = self.model.schema.columns
+        levels = " or most common levels" * any(column.levels for column in columns)
+        title = f"Other columns at their medians{levels}" * (len(columns) > 1)
+        at = () if self.at is None else self.at.items()
+        given = ", ".join(f"{k} = {v:g}" if isinstance(v, float) else f"{k} = {v}" for k, v in at)
+        return f"{title}\nexcept {label(given, 50)}" if given else title
+
+    def ruler(self, name: str, steps: int, max_levels: float = MAX_LEVELS) -> Ruler:
         """Lay a column out along an axis. A number with only two values is drawn as two levels."""
-        model, x = self.background.model, self.rows(column)
-        start = model.schema.starts[model.schema.position(column.name)]
-        used = {j - start for term in model.terms for j in term.columns}  # its encoded columns
-        values = corners(model, column, steps)
+        schema, x = self.model.schema, self.sample.values[name]
+        encoded = (schema.encoded[j] for term in self.model.terms for j in term.columns)
+        used = {each.level for each in encoded if each.source.name == name} - {None}
+        values = corners(self.model, column := schema.column(name), steps)
         if not column.levels:
             two = len(x) > 2 and (np.isin(x, [column.low, column.high]) | np.isnan(x)).all()
             values = np.unique([column.low, column.high]) if two else values[np.isfinite(values)]
-            values = np.append(values, [np.nan] * bool(column.gaps and 1 in used))
+            values = np.append(values, [np.nan] * (GAP in used))
             if not two and column.low < column.high:
                 return Ruler(column, values, [])
         shown = shown_values(column, values)
         names = [
             v if isinstance(v, str) else "missing" if np.isnan(v) else f"{v:.10g}" for v in shown
         ]
-        idle = np.isfinite(values) & ~np.isin(values, list(used))
+        idle = np.isfinite(values) & ~np.isin(values, np.array([*used]))
         ruler = Ruler(column, values, names)
         if len(values) <= max_levels or ruler.numbered or idle.sum() < 2:
             return ruler
         own = [name for name, alike in zip(names, idle, strict=True) if not alike]
         return Ruler(column, np.r_[values[idle][0], values[~idle]], [f"{idle.sum()} others", *own])
 
-    def rows(self, column: Column) -> Array:
-        """Return a column's values on the rows."""
-        return self.sample.values[:, self.sample.schema.position(column.name)]
-
     def largest(self, candidates: list[Group], limit: int, what: str) -> tuple[list[Group], str]:
         """Keep the columns or pairs of largest effect, in order. Return a title that says so."""
         if len(candidates) <= limit:
             return candidates, self.title
         some = np.linspace(0, len(self.sample) - 1, N_RANKED).astype(int)
-        sums = replace(self.background, scale="link")
+        sums = replace(self, scale="link")
 
         def spread(group: Group) -> float:
-            columns = map(self.sample.schema.column, group)
-            z = sums.effect({c.name: np.sort(self.rows(c))[some[1:-1]] for c in columns})
+            z = sums.effect({name: np.sort(self.sample.values[name])[some[1:-1]] for name in group})
             for axis in range(z.ndim):  # of a pair, this leaves only the interaction
                 z = z - z.mean(axis, keepdims=True)
             return float(z.std())
@@ -122,34 +126,3 @@ class View:
         ranked = sorted(candidates, key=spread, reverse=True)
         title = f"The {limit} of {len(candidates)} {what} with the largest effects\n{self.title}"
         return ranked[:limit], title
-
-
-def make_view(
-    model: TermSum,
-    X: Any,
-    names: list[str],
-    at: ByName = None,
-    partial: bool = False,
-    weights: Any = None,
-    scale: str = "response",
-) -> View:
-    """Read the columns that the model uses, and those in `names`."""
-    if partial and at is not None:
-        raise ValueError(
-            "partial=True averages over other columns, and at= fixes them. Choose one."
-        )
-    if weights is not None and not partial:
-        raise ValueError("weights apply only with partial=True. Medians go by counting rows.")
-    sample = read_rows(model, X, weights=weights, columns={*model.used_columns, *names})
-    if partial:
-        background = Background(model, sample.X, sample.weights, scale)
-        name = f"mean {background.name.removeprefix('mean ')}"
-        return View(sample, background, name, "Averaged over the other columns")
-    background = Background.at(model, sample, at, scale)
-    title = "Other columns at their medians" if len(model.columns) > 1 else ""
-    if any(column.levels for column in model.schema.columns) and title:
-        title += " or most common levels"
-    if at is not None and len(at):
-        given = (f"{k} = {v:g}" if isinstance(v, float) else f"{k} = {v}" for k, v in at.items())
-        title += f"\nexcept {label(', '.join(given), 50)}"
-    return View(sample, background, background.name, title)

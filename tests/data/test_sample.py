@@ -1,6 +1,7 @@
 """Training data, the response and the weights, and the schema that prepares new rows."""
 
 import io
+import tracemalloc
 from pkgutil import resolve_name
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 
 import marslite
 from marslite._data.sample import read_rows, read_sample
-from marslite._data.schema import Column, Schema
+from marslite._data.schema import Column, Encoded
 from marslite._data.tables import Table
 from marslite.datasets import load_ozone, load_titanic
 
@@ -26,7 +27,7 @@ def test_the_schema_describes_the_columns():
         Column("g", ("v", "u"), shown=("u", "v"), shares=(2 / 3, 1 / 3)),
     )
     assert data.schema.names == ("a", "[g=v]", "[g=u]")
-    assert data.schema.sources == (0, 1, 1)
+    assert [each.source.name for each in data.schema.encoded] == ["a", "g", "g"]
     assert data.X.tolist() == [[1, 0, 1], [2, 1, 0], [3, 1, 0]]
     assert (data.y.tolist(), data.weights) == ([1, 2, 4], None)
 
@@ -206,14 +207,41 @@ def test_no_rows_give_an_empty_table_where_each_row_has_its_own_answer():
         assert explain(intervals.model, table[:0]).equals(explain(intervals.model, table)[:0])
 
 
-def test_new_rows_obey_the_memory_limit_too(monkeypatch):
-    monkeypatch.setattr(marslite.limits, "MEMORY_LIMIT", 10)
-    with pytest.raises(ValueError, match=r"once encoded.*MEMORY_LIMIT.*2 levels of 'g'"):
-        marslite.explain.basis(MODEL, X)
+def peak_memory(function, *arguments):
+    tracemalloc.start()
+    function(*arguments)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def test_new_rows_get_only_the_indicators_that_the_terms_use():
+    shops = pd.Categorical(np.arange(50_000) % 300)
+    model = marslite.fit({"shop": shops[:900]}, shops[:900] == 7)
+    assert model.used_columns == ("shop",)
+    assert peak_memory(marslite.explain.basis, model, {"shop": shops}) < 20 * 8 * len(shops)
+
+
+@pytest.mark.parametrize("hold", [np.asarray, lambda X: pd.DataFrame(X).add_prefix("x")])
+def test_predict_does_not_copy_the_table(hold):
+    table = np.random.default_rng(0).random((200_000, 10))
+    model = marslite.fit(table[:300], table[:300].sum(axis=1))
+    assert model.used_columns == model.columns
+    assert peak_memory(model.predict, hold(table)) < table.nbytes / 3
+
+
+@pytest.mark.parametrize(
+    ("bad", "outcome"), [(np.nan, "missing"), (-9, "missing"), (np.inf, "inf")]
+)
+@pytest.mark.filterwarnings("error")
+def test_a_matrix_of_floats_is_checked_too(bad, outcome):
+    x = np.arange(9.0)
+    with pytest.raises((ValueError, UserWarning), match=f"'x0' has {outcome}"):
+        marslite.fit(x, x, missing=[-9] * (bad == -9)).predict(np.append(x, bad))
 
 
 def test_thousands_of_levels_are_refused_before_their_indicators_are_built(monkeypatch):
-    monkeypatch.setattr(Schema, "expand", lambda *_: pytest.fail("the indicators were built"))
+    monkeypatch.setattr(Encoded, "of", lambda *_: pytest.fail("the indicators were built"))
     rows = np.arange(100_000)
     with pytest.raises(ValueError, match=r"MEMORY_LIMIT.*6000 levels of 'shop'"):
         marslite.fit({"shop": pd.Categorical(rows % 6000)}, rows)  # the indicators take 4.8 GB
