@@ -149,10 +149,9 @@ def fit_intervals(
     if settings.get("family") == "binomial":
         raise ValueError('A yes or a no has no interval. Use fit(family="binomial").')
     sample = read_sample(X, y, weights, **reading_options(settings))
-    units = (
-        np.arange(len(sample)) if groups is None else sample.beside(groups, "groups").labels()[0]
-    )
-    what = "rows" if groups is None else "groups"
+    what, units = "rows", np.arange(len(sample))
+    if groups is not None:
+        what, units = "groups", sample.beside(groups, "groups").labels()[0]
     kept_out = np.isin(units, _hold_out(units.max() + 1, level, calibration, seed, what))
     train = sample.training(~kept_out, "Keep fewer rows for calibration, or gather more.")
     rest = sample.take(kept_out)
@@ -171,7 +170,7 @@ def fit_intervals(
 
 def _fit_noise(train: Sample, errors: Array, **settings: Any) -> Model:
     """The Poisson family fits any mean on a log scale, which keeps an error's size above zero."""
-    sizes = train.with_response(errors if errors.any() else errors + 1, Response(POISSON))
+    sizes = train.with_response(errors if errors.any() else errors + 1, POISSON)
     return fit_sample(sizes, degree=1 + (len(train) >= MANY_ROWS), resizable=False, **settings)
 
 

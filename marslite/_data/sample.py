@@ -13,7 +13,7 @@ from marslite._data.levels import order_levels
 from marslite._data.response import Response, find_classes, read_weights, spread_of
 from marslite._data.schema import Column, Rows, Schema
 from marslite._data.tables import Table, check_same_rows, check_unique, read_beside, read_table
-from marslite._model.families import BINOMIAL, find_family
+from marslite._model.families import BINOMIAL, GAUSSIAN, Family, find_family
 from marslite.basis import Array, Index
 
 # pandas calls a column with no heading "Unnamed: 0". Tidying the headings can make that
@@ -66,10 +66,12 @@ class Sample(Rows):
             )
         return part
 
-    def with_response(self, y: ArrayLike, response: Response) -> "Sample":
+    def with_response(
+        self, y: ArrayLike, family: Family = GAUSSIAN, classes: tuple[str, ...] = ()
+    ) -> "Sample":
         """Return the same rows with another y."""
         y = np.asarray(y, dtype=float)
-        response = replace(response, spread=spread_of(y, response.family))
+        response = Response(family, classes=classes, spread=spread_of(y, family))
         return replace(self, schema=replace(self.schema, response=response), y=y)
 
     def beside(self, values: Any, what: str) -> Cells:

@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 from sklearn.base import ClassifierMixin, RegressorMixin
 
 from marslite._data.levels import order_levels
-from marslite._data.response import Response, read_classes
+from marslite._data.response import read_classes
 from marslite._data.restrictions import linear_names
 from marslite._data.sample import read_sample, reading_options
 from marslite._model.families import BINOMIAL
@@ -105,20 +105,16 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
         settings["linear"] = linear_names(sample.schema, self.linear)  # it may be an iterator
         # Commonest first. Ties go by the classes' rows, so that their spelling decides nothing.
         last, labels = len(sample.schema.columns), classes.tolist()
-        rows = [*map(np.nan_to_num, sample.values.values()), codes]
+        rows: list[Any] = [*map(np.nan_to_num, sample.values.values()), codes]
         self._order = order_levels(rows, [last], sample.y, sample.weights)[last]
         if len(classes) == 2:
-            sample = sample.with_response(
-                codes, Response(BINOMIAL, classes=tuple(map(str, labels)))
-            )
+            sample = sample.with_response(codes, BINOMIAL, tuple(map(str, labels)))
             self.model_ = self._fit_sample(sample, ridge=ridge, **settings)
             self.models_, self.term_coef_ = {labels[1]: self.model_}, self.model_.coef[None]
             self._keep(X, [self.model_])
         else:
             self.models_ = {
-                labels[k]: self._fit_sample(
-                    sample.with_response(codes == k, Response()), **settings
-                )
+                labels[k]: self._fit_sample(sample.with_response(codes == k), **settings)
                 for k in self._order
             }
             self._keep(X, self.models_.values())

@@ -76,9 +76,8 @@ class Background:
         points = Rows(schema, dict(zip(grids, map(np.ravel, mesh), strict=True)), mesh[0].size)
         by_row, varying = [self._total.copy()], [Term()]
         for coef, term in zip(self.model.coef, self.model.terms, strict=True):
-            if own := tuple(
-                f for f in term.factors if schema.encoded[f.column].source.name in grids
-            ):
+            own = tuple(f for f in term.factors if schema.encoded[f.column].source.name in grids)
+            if own:
                 fixed = Term(tuple(f for f in term.factors if f not in own))
                 by_row[0] -= coef * self.rows.term(term)
                 by_row.append(coef * self.rows.term(fixed))

@@ -62,9 +62,8 @@ def slices(
     >>> plots.slices(fit(X, y), X, ["temp", "doy"], at={"humidity": 30})
     <Panels: temp, doy>
     """
-    thing, view, names = _read(
-        model, X, columns, at=at, partial=partial, weights=weights, scale=scale
-    )
+    options = {"at": at, "partial": partial, "weights": weights, "scale": scale}
+    thing, view, names = _read(model, X, columns, **options)
     if not names:
         constant = view.model.evaluate(view.rows)[0]
         return notice(f"The model uses no column: it always predicts {constant:.6g}.")
