@@ -47,13 +47,13 @@ class MakeADay(HandsOn):
         return ozone
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Drag the weather. Each curve shows what moving its own column would do.")
+        scene.prompt("Drag the weather, and watch all four curves.")
         scene.button("A typical day", self.reset)
         ozone = float(self.predict(self.day[None])[0])
         for name in LABELS:
             self._draw_slice(scene, name, ozone)
         usual = f"typical day: {self.predict(self.typical[None])[0]:.1f}"
-        scene.number("Predicted ozone", round(ozone, 1), colour="fit", detail=usual)
+        scene.number("Predicted ozone", ozone, colour="fit", detail=usual)
 
     def _draw_slice(self, scene: Scene, name: str, ozone: float) -> None:
         j, label = NAMES.index(name), LABELS[name]

@@ -7,7 +7,7 @@ from marslite.widgets.figures.common import rows
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.scene import Scene
 
-EDGES = np.arange(-16, 17) / 2  # of the bars, in log odds; the end bars hold all beyond
+EDGES = np.arange(-9, 10)  # of the bars, in log odds; the end bars hold all beyond
 
 
 class MoveThreshold(HandsOn):
@@ -39,8 +39,7 @@ class MoveThreshold(HandsOn):
         alt = f"{title} by their log odds, with the mistakes in colour."
         limits = [0, max(self.good.max(), self.spam.max())]
         plot = scene.plot(alt, x=EDGES, y=limits, title=title, x_label=x_label, height=150)
-        outline = np.repeat(EDGES, 2)[1:-1]
-        plot.area(outline, 0, np.repeat(counts * ~wrong, 2), colour="data")
-        plot.area(outline, 0, np.repeat(counts * wrong, 2), colour="rival", label="mistakes")
-        plot.line(outline, np.repeat(counts, 2), colour="data", style="thin")
+        centres = EDGES[:-1] + 0.5
+        plot.bars(centres[~wrong], counts[~wrong], colour="data")
+        plot.bars(centres[wrong], counts[wrong], colour="rival", label="mistakes")
         plot.handle(f"Threshold on {title.lower()}", x=self.cut, on="cut", stops=EDGES)

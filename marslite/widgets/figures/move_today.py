@@ -10,7 +10,7 @@ from marslite.widgets.scene import Scene
 
 DOY = column_names("ozone").index("doy")
 TODAYS = range(120, 361, 10)  # each leaves rows enough to fit to, and to score on
-OZONE = (-20, 70)  # room for a forecast to go wrong in either direction
+OZONE = (-10, 100)  # room for the worst forecast
 
 
 class MoveToday(HandsOn):
@@ -20,7 +20,7 @@ class MoveToday(HandsOn):
         self.today, self.straight = today, straight
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Drag today through the year. MARS is fitted again to the days before it.")
+        scene.prompt("Drag today. MARS is fitted to the days before it.")
         scene.switch("No knots on doy", self.straight, on="straight")
         X, y = load_ozone(as_frame=False)
         doy = X[:, DOY]

@@ -39,7 +39,7 @@ def lasso(B: Array, y: Array, price: float) -> Array:
 
 def ridge(B: Array, y: Array, price: float) -> Array:
     """Minimise RSS + price * sum(coef ** 2) for centred B and y."""
-    return np.linalg.solve(B.T @ B + price * np.eye(B.shape[1]), B.T @ y)
+    return np.asarray(np.linalg.solve(B.T @ B + price * np.eye(B.shape[1]), B.T @ y), dtype=float)
 
 
 class PriceBends(HandsOn):
