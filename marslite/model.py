@@ -10,6 +10,7 @@ from marslite._data.sample import Sample, read_sample
 from marslite._model.families import GAUSSIAN, Family, fit_path
 from marslite._model.fitted import Model, select
 from marslite._model.printing import tracer
+from marslite._model.shrinking import shrink
 from marslite.backward import backward_pass
 from marslite.basis import basis_matrix
 from marslite.forward import forward_pass
@@ -77,11 +78,12 @@ def fit(
         no knot. The defaults are Friedman's formulas.
     max_share : float
         Above degree 1, a product in which one row holds more than this share of the sum of squares
-        must earn its place without that row. The default is 0.15. A value of 1 lets any product
-        in, and waives the fee that products pay for their luck, as R's earth does.
+        must earn its place without that row. The default is 0.15. A value of 1 does as R's earth
+        does: any product may enter, it pays no fee for its luck, and nothing is shrunk.
     ridge : float
-        For "binomial" and "poisson", the penalty on the squared coefficients of the standardised
-        terms. By default it is chosen from the data.
+        How hard the selected terms' standardised coefficients are pulled towards zero. By default
+        the data chooses, except that a "gaussian" fit has 0, which is least squares, at degree 1,
+        with `max_share=1` and with `textbook=True`.
     weights : Series, list or array
         How much each row counts in least squares. Only their ratios matter, and a row of weight
         zero is dropped. They are not repeat counts: knots and GCV still go by the number of rows.
@@ -163,6 +165,8 @@ def fit_sample(
         B = basis_matrix(forward.terms, sample.X)
         path = fit_path(family, B, sample.y, subsets, sample.weights, ridge)
         fits = {len(fit.coef): fit for fit in path}
+    elif ridge or (ridge is None and settings.cautious):
+        fits = {size: shrink(R, backward.subsets[size - 1], len(sample), ridge)}
     return Model(
         schema,
         *select(forward, backward, fits, size),
@@ -191,8 +195,8 @@ def _check_memory(sample: Sample, settings: Settings) -> None:
 def _checked_ridge(ridge: object, family: Family) -> float | None:
     if ridge is None:
         return None
-    if family is GAUSSIAN:
-        raise ValueError('Least squares has no ridge. Leave it out, or give a family="binomial".')
-    if isinstance(ridge, bool) or not isinstance(ridge, Real) or not 0 < float(ridge) < math.inf:
-        raise ValueError(f"ridge must be a finite number above 0, not {ridge!r}.")
+    if isinstance(ridge, bool) or not isinstance(ridge, Real) or not 0 <= float(ridge) < math.inf:
+        raise ValueError(f"ridge must be a finite number of at least 0, not {ridge!r}.")
+    if not ridge and family is not GAUSSIAN:
+        raise ValueError(f'family="{family.name}" needs a ridge above 0, or it may have no fit.')
     return float(ridge)

@@ -46,7 +46,8 @@ class Selection:
 
     def __repr__(self) -> str:
         error, standard_error = self.table.iloc[self.size - 1]
-        name = f"{self.model.family.name} deviance" if self.model.fits else "squared error"
+        family = self.model.family.name
+        name = "squared error" if family == "gaussian" else f"{family} deviance"
         return (
             f"Cross-validation selected {self.size} of {len(self.model.forward.terms)} terms\n"
             f"Mean {name} {error:.4g}, with standard error {standard_error:.2g}"

@@ -27,7 +27,7 @@ def test_weighted_leverage_is_the_diagonal_of_the_hat_matrix(load):
     w = y.index.to_series() % 4
     y = y.where(w > 0)  # a row of weight zero may have gaps
     X.iloc[0, -1] = np.nan
-    model = fit(X, y, degree=2, weights=w)
+    model = fit(X, y, degree=2, weights=w, ridge=0)
     table = influence(model, X[::-1], y[::-1], weights=7 * w[::-1]).sort_index()
     B = basis(model, X[w > 0]).mul(w[w > 0] ** 0.5, axis=0).to_numpy()
     assert table.index.equals(X.index[w > 0])
@@ -39,8 +39,10 @@ def test_weighted_leverage_is_the_diagonal_of_the_hat_matrix(load):
     "target", [y + 1e12, y * 1e-30, y * 0, y * 0 + 0.1, abs(X.temp - 58) / 3], ids=range(5)
 )
 def test_training_rows_are_recognised_at_any_scale(target):
-    model = fit(X.to_numpy(), target.to_numpy(), degree=2)
+    model = fit(X.to_numpy(), target.to_numpy(), degree=2, ridge=0)
     assert_allclose(influence(model, X.to_numpy(), target)["leverage"].sum(), len(model.terms))
+    shrunk = fit(X.to_numpy(), target.to_numpy(), degree=2)
+    assert 0.8 < influence(shrunk, X.to_numpy(), target)["leverage"].sum() / len(model.terms) < 1.01
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ X, y = load_ozone()
 def test_weighted_least_squares():
     w = np.random.default_rng(0).uniform(0.1, 3, len(y))
     w /= w.mean()
-    model = marslite.fit(X, y, weights=w, degree=2)
+    model = marslite.fit(X, y, weights=w, degree=2, ridge=0)
     B = basis_matrix(model.terms, X)
     assert_allclose(model.coef, np.linalg.solve(B.T * w @ B, B.T * w @ y), rtol=1e-7)
     assert model.rss == pytest.approx(w @ (y - model.predict(X)) ** 2)

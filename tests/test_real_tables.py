@@ -157,7 +157,7 @@ def test_every_form_of_a_yes_or_no_response_gives_one_model():
         (y - 9, {"family": "poisson"}, "needs y from 0"),
         (RESPONSES["binomial"], {}, 'family="binomial"'),
         (y, {"family": "logistic"}, "family must be"),
-        (y, {"ridge": 1}, "no ridge"),
+        (RESPONSES["poisson"], {"family": "poisson", "ridge": 0}, "ridge above 0"),
         (RESPONSES["poisson"], {"family": "poisson", "ridge": -1}, "ridge must be"),
     ],
 )

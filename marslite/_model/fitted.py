@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from marslite._model.families import Fit
+from marslite._model.families import GAUSSIAN, Fit
+from marslite._model.shrinking import shrink
 from marslite._model.term_sum import TermSum
 from marslite.backward import Backward, least_squares
 from marslite.basis import Array, Term
@@ -33,10 +34,10 @@ class Model(TermSum):
     forward : Forward
         The forward pass: its `terms`, `steps` and `stop_reason`.
     backward : Backward
-        The pruning path: `subsets`, `rss` and `gcv` for every size. Like the scores `rss`, `gcv`,
-        `r2` and `gcv_r2`, it is of the least-squares fit that chose the terms, in any family.
+        The pruning path: `subsets`, `rss` and `gcv` for every size. Like the scores `gcv` and
+        `gcv_r2`, it is of the least-squares fit that chose the terms, before any ridge.
     fits : dict
-        For "binomial" and "poisson", the `coef`, `deviance` and `ridge` of each size.
+        The `coef`, `deviance` and `ridge` by size, if the coefficients are not least squares'.
     schema : Schema
         The training columns: their names, ranges, levels and gaps.
     settings, linear, ridge
@@ -71,7 +72,9 @@ class Model(TermSum):
 
     @property
     def rss(self) -> float:
-        """The residual sum of squares on the training rows."""
+        """The residual sum of squares on the training rows. In other families, least squares'."""
+        if self.fits and self.family is GAUSSIAN:
+            return self.deviance
         return float(self.backward.rss[len(self.terms) - 1])
 
     @property
@@ -113,10 +116,14 @@ class Model(TermSum):
         if n_terms not in self.backward.sizes:
             grown = len(self.forward.terms)
             raise ValueError(f"n_terms must be from 1 to the {grown} grown terms, not {n_terms!r}.")
-        if self.fits and n_terms not in self.fits:
+        size, fits = int(n_terms), self.fits
+        if fits and self.family is GAUSSIAN:  # this needs no rows, so it was left until now
+            subset = self.backward.subsets[size - 1]
+            fits = {size: shrink(self.forward.triangle, subset, self.n_rows, self.ridge)}
+        if fits and size not in fits:
             raise ValueError("This member of an average was fitted at one size. Use marslite.fit.")
-        terms, coef = select(self.forward, self.backward, self.fits, int(n_terms))
-        return replace(self, terms=terms, coef=coef)
+        terms, coef = select(self.forward, self.backward, fits, size)
+        return replace(self, terms=terms, coef=coef, fits=fits)
 
     def importance(self) -> Any:
         """Rank the columns, in a DataFrame, by their part in the pruning path up to this size.
@@ -150,10 +157,12 @@ class Model(TermSum):
         used, counts = self.used_columns, Counter(term.degree for term in self.terms)
         degrees = [f"{counts[d]} of degree {d}" for d in sorted(counts) if d]
         scores = {"GCV": self.gcv, "RSS": self.rss, "GCV R2": self.gcv_r2, "R2": self.r2}
-        if self.fits:
+        if self.family is not GAUSSIAN:
             explained = 1 - self.deviance / self.fits[1].deviance if len(self.terms) > 1 else 0.0
             scores = {"Deviance": self.deviance, "Share explained": explained}
             scores |= {"Ridge": self.fits[len(self.terms)].ridge, "Least-squares GCV": self.gcv}
+        elif self.fits:
+            scores["Ridge"] = self.fits[len(self.terms)].ridge
         return [
             f"Selected {len(self.terms)} of {len(self.forward.terms)} terms, and {len(used)} of "
             f"{len(self.columns)} columns",
