@@ -7,6 +7,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Number
 from typing import Any
 
@@ -45,7 +46,7 @@ class Table:
         """The number of columns."""
         return len(self.columns)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         """The columns' own names, or else x0, x1, .."""
         return self.labels or tuple(f"x{j}" for j in range(self.width))

@@ -1,7 +1,7 @@
 """The class of a fitted model: its scores, its other sizes, and its columns' importance."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -96,12 +96,6 @@ class Model(TermSum):
     def deviance(self) -> float:
         """The family's own measure of error on the training rows. For "gaussian" it is RSS."""
         return self.fits[len(self.terms)].deviance if self.fits else self.rss
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """The keywords that made it, less `weights` and `allowed`, which it does not keep."""
-        given = {"family": self.family.name, "linear": self.linear, "ridge": self.ridge}
-        return asdict(self.settings) | given | {"missing": self.schema.missing}
 
     def resize(self, n_terms: int) -> "Model":
         """Return the model with `n_terms` terms on the pruning path, and its own coefficients.

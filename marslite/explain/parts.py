@@ -1,6 +1,7 @@
 """A model's terms, and what each column or group of columns contributes."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import combinations
 from typing import Any
 
@@ -151,8 +152,10 @@ def refit(model: Any, X: Any, y: Any, **changes: Any) -> Model:
         if had and name not in changes:
             raise ValueError(f"The model does not keep its {name}. Pass {name}= again, or None.")
     named = model.schema.named and read_table(X).labels is None
-    options: dict[str, Any] = {"names": model.columns if named else None}
-    return fit(X, y, **model.options | options | changes)
+    reading = {"names": model.columns if named else None, "missing": model.schema.missing}
+    fitting = {"family": model.family.name, "linear": model.linear, "ridge": model.ridge}
+    options: dict[str, Any] = {**asdict(model.settings), **reading, **fitting, **changes}
+    return fit(X, y, **options)
 
 
 def _grouped(model: TermSum, terms: Iterable[Term]) -> dict[Group, list[int]]:
