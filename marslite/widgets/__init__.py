@@ -4,18 +4,27 @@ Both kinds work in Jupyter and on the book's site. Importing this needs only Num
 """
 
 from marslite.widgets.display import explore
+from marslite.widgets.figures.add_hinges import AddHinges
 from marslite.widgets.figures.be_backward import BeBackward
 from marslite.widgets.figures.be_forward import BeForward
 from marslite.widgets.figures.bend_by_hand import BendByHand
+from marslite.widgets.figures.best_bend import BestBend
+from marslite.widgets.figures.blowup import Blowup
 from marslite.widgets.figures.chase_point import ChasePoint
+from marslite.widgets.figures.column_curves import ColumnContest, ReplayCurves
 from marslite.widgets.figures.drag_knots import DragKnots
 from marslite.widgets.figures.empty_corner import EmptyCorner
+from marslite.widgets.figures.even_knots import EvenKnots
+from marslite.widgets.figures.fan_slices import FanSlices
 from marslite.widgets.figures.fold_product import FoldProduct
 from marslite.widgets.figures.grow_surface import GrowSurface
 from marslite.widgets.figures.imitate import Imitate
+from marslite.widgets.figures.invent_term import InventTerm
 from marslite.widgets.figures.lucky_knot import LuckyKnot
-from marslite.widgets.figures.pick_products import PickProducts
+from marslite.widgets.figures.match_residual import MatchResidual
+from marslite.widgets.figures.pick_terms import PickTerms
 from marslite.widgets.figures.running_sums import RunningSums
+from marslite.widgets.figures.thin_product import ThinProduct
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.playground.data import playground_data
 from marslite.widgets.playground.figure import Playground
@@ -25,23 +34,33 @@ from marslite.widgets.slider import MAX_FRAMES, Slider
 
 __all__ = [
     "MAX_FRAMES",
+    "AddHinges",
     "BeBackward",
     "BeForward",
     "BendByHand",
+    "BestBend",
+    "Blowup",
     "ChasePoint",
+    "ColumnContest",
     "DragKnots",
     "EmptyCorner",
+    "EvenKnots",
+    "FanSlices",
     "FoldProduct",
     "GrowSurface",
     "HandsOn",
     "Imitate",
+    "InventTerm",
     "LuckyKnot",
-    "PickProducts",
+    "MatchResidual",
+    "PickTerms",
     "Playground",
     "Plot",
+    "ReplayCurves",
     "RunningSums",
     "Scene",
     "Slider",
+    "ThinProduct",
     "explore",
     "playground_data",
 ]

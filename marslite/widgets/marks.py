@@ -52,11 +52,17 @@ class Marks:
         self._path(self._trace("M{} {}L{} {}", x0, y0, x1, y1), "segments", colour)
 
     def bars(
-        self, x: ArrayLike, heights: ArrayLike, *, colour: str = "fit", label: str = ""
+        self,
+        x: ArrayLike,
+        heights: ArrayLike,
+        *,
+        colour: str = "fit",
+        label: str = "",
+        width: float = 0.8,
     ) -> None:
-        """Draw a bar from zero at each x. Bars are made for places that are 1 apart."""
+        """Draw a bar from zero at each x. The usual width suits places that are 1 apart."""
         x = np.asarray(x, dtype=float)
-        outline = self._trace("M{0} {1}V{3}H{2}V{1}z", x - 0.4, 0, x + 0.4, heights)
+        outline = self._trace("M{0} {1}V{3}H{2}V{1}z", x - width / 2, 0, x + width / 2, heights)
         self._path(outline, "bars", colour, label)
 
     def area(

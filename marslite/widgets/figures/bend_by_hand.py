@@ -61,7 +61,7 @@ class BendByHand(HandsOn):
         scene.button("Let least squares finish", self.finish)
         alt = "The rows, and a line with one bend."
         plot = scene.plot(
-            alt, x=self.x, y=self.limits, x_label=self.x_label, y_label=self.y_label, height=270
+            alt, x=self.x, y=self.limits, x_label=self.x_label, y_label=self.y_label, height=240
         )
         places = self._places()
         plot.dots(self.x, self.y, size=5)
@@ -85,7 +85,7 @@ class BendByHand(HandsOn):
         knots, lowest = np.transpose(self.tried)
         title = "The lowest RSS that each knot you have tried allows"
         limits = [min(lowest.min(), 0.8 * self.straight), self.straight]
-        plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=100)
+        plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=80)
         plot.rule(x=self.knot, colour="knot")
         plot.dots(knots, lowest, colour="knot", size=6)
 

@@ -21,6 +21,7 @@ class DragKnots(HandsOn):
     """Can you beat the best two knots? Drag, add and remove knots, and watch both errors.
 
     The spline is fitted to `x` and `y`. The rows in `x_new` and `y_new` are held out.
+    `fixed_degree` leaves out the choice of spline degree.
     """
 
     def __init__(
@@ -32,12 +33,13 @@ class DragKnots(HandsOn):
         *,
         knots: ArrayLike = (),
         spline_degree: int = 1,
+        fixed_degree: bool = False,
         x_label: str = "x",
         y_label: str = "y",
     ) -> None:
         (self.x, self.y), (self.x_new, self.y_new) = rows(x, y), rows(x_new, y_new)
         self.knots: list[float] = np.ravel(np.asarray(knots, dtype=float)).tolist()
-        self.x_label, self.y_label = x_label, y_label
+        self.x_label, self.y_label, self.fixed_degree = x_label, y_label, fixed_degree
         self.set_degree(spline_degree)
 
     def set_degree(self, spline_degree: int) -> None:
@@ -70,7 +72,8 @@ class DragKnots(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Drag the orange knots. Click the plot to add one, and × to remove one.")
-        scene.choice("Spline degree", SPLINE_DEGREES, self.spline_degree, on=self.set_degree)
+        if not self.fixed_degree:
+            scene.choice("Spline degree", SPLINE_DEGREES, self.spline_degree, on=self.set_degree)
         scene.button("Add a knot", self.add_in_gap, enabled=len(self.knots) < MAX_KNOTS)
         scene.button("Show the best two", self.show_best)
         self._draw_plots(scene)
@@ -89,7 +92,7 @@ class DragKnots(HandsOn):
         curve, fitted = self._predict(self.knots, grid, self.x)
         alt = f"The rows, and a spline with {count(len(self.knots), 'knot')} fitted to them."
         plot = scene.plot(
-            alt, x=every_x, y=padded(every_y), x_label=None, y_label=self.y_label, height=260
+            alt, x=every_x, y=padded(every_y), x_label=None, y_label=self.y_label, height=250
         )
         edges = self._edges()
         for start, end in zip(edges[1::2], edges[2::2], strict=False):

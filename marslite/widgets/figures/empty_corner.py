@@ -1,12 +1,11 @@
-"""Lift the corner of a tensor product, and see whether the data objects."""
+"""Lift the corner of a surface, and see whether the data objects."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marslite.basis import Array
-from marslite.splines import tensor_basis, truncated_power_basis
+from marslite.basis import Array, hinge
 from marslite.widgets.figures.common import rows, rss, solve
 from marslite.widgets.figures.surfaces import Surface
 from marslite.widgets.hands_on import HandsOn
@@ -20,8 +19,8 @@ LIFT_STOPS = 21  # odd, so that one of them is no lift at all
 class EmptyCorner(HandsOn):
     """Who decides the corner? Add to the product of two hinges, and drag their knots.
 
-    `X` has two columns, each of which gets a linear spline with one knot. The fit is their tensor
-    product, and the slider moves its value at the top right corner by up to `reach`.
+    `X` has two columns. The fit is a plane plus the product of their upper hinges, and the slider
+    moves its value at the top right corner by up to `reach`.
     """
 
     def __init__(
@@ -71,8 +70,7 @@ class EmptyCorner(HandsOn):
         surface.draw_side(scene, TURN, width=0.52, height=280)
 
     def _basis(self, X: Array) -> Array:
-        columns = zip(X.T, self.knots, strict=True)
-        return tensor_basis([truncated_power_basis(x, [t], degree=1) for x, t in columns])
+        return np.column_stack([np.ones(len(X)), X, hinge(X - self.knots).prod(axis=1)])
 
     def _remark(self, n_inside: int) -> str:
         if not n_inside:

@@ -60,11 +60,11 @@ class FoldProduct(HandsOn):
         surface = Surface(
             self.X, self.y, self.labels, lambda X: basis_matrix(terms, X) @ coef, creases
         )
-        above = surface.draw_map(scene, width=0.48, height=280)
+        above = surface.draw_map(scene, width=0.48, height=250)
         above.rule(x=self.knots[0], y=self.knots[1], colour="knot")
         above.handle("The two knots", x=self.knots[0], y=self.knots[1], on="knots")
         above.on_press("knots", drag="knots")
-        surface.draw_side(scene, self.turn, width=0.52, height=280)
+        surface.draw_side(scene, self.turn, width=0.52, height=250)
         scene.formula(formula(terms, coef, self.labels[2].partition(" (")[0]))  # less its unit
         details = ["two hinges", "two hinges and their product"]
         for degree, detail in enumerate(details[: self.degree], 1):

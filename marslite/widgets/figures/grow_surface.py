@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Factor, Term, basis_matrix
 from marslite.forward import forward_pass
-from marslite.widgets.figures.common import knots_of, rows, rss, solve
+from marslite.widgets.figures.common import formula, knots_of, rows, rss, solve
 from marslite.widgets.figures.surfaces import Surface
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
@@ -79,6 +79,7 @@ class GrowSurface(HandsOn):
         self._draw_surface(scene, terms + trial)
         greedy = self.greedy_rss[min(len(self.steps), len(self.greedy_rss) - 1)] / len(self.y)
         after = f"after {count(len(self.steps), 'step')}; greedy: {figures(greedy)}"
+        scene.formula(formula(terms, solve(basis_matrix(terms, self.X), self.y), self.labels[2]))
         scene.number("Training error", self._error(terms), colour="fit", detail=after)
         scene.number("With the trial step", self._error(terms + trial), colour="knot")
         if trial:
@@ -87,9 +88,6 @@ class GrowSurface(HandsOn):
             scene.note("You are ahead of the greedy search, which never plans a step ahead.")
         else:
             scene.note("That pair is in the model. Choose another parent, column or knot.")
-        for term in terms:
-            origin = f"child of {Term(term.factors[:-1])}" if term.degree else "the first parent"
-            scene.card(str(term), [origin], None, lit=True, marked=term == self.parent)
 
     def _draw_surface(self, scene: Scene, terms: list[Term]) -> None:
         coef = solve(basis_matrix(terms, self.X), self.y)
@@ -97,13 +95,13 @@ class GrowSurface(HandsOn):
         surface = Surface(
             self.X, self.y, self.labels, lambda X: basis_matrix(terms, X) @ coef, knots
         )
-        above = surface.draw_map(scene, width=0.48, height=280)
+        above = surface.draw_map(scene, width=0.48, height=230)
         above.rule(x=knots[0], y=knots[1], colour="knot")
         knot = self.knots[self.column]
         x, y = (None, knot) if self.column else (knot, None)
         above.handle("Trial knot", x=x, y=y, on=self.slide)
         above.on_press(self.move, drag=self.move)
-        surface.draw_side(scene, self.turn, width=0.52, height=280)
+        surface.draw_side(scene, self.turn, width=0.52, height=230)
 
     def _terms(self) -> list[Term]:
         return [Term(), *(term for step in self.steps for term in step)]

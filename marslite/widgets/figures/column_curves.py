@@ -1,0 +1,131 @@
+"""An additive model as a curve for each column: grown by the reader, or replayed."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.basis import Array, Factor, Term, basis_matrix
+from marslite.forward import forward_pass
+from marslite.gcv import gcv
+from marslite.model import fit
+from marslite.widgets.figures.common import knots_of, rows, rss, solve
+from marslite.widgets.figures.gains import pair_rss
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.markup import count, figures
+from marslite.widgets.scene import Scene
+
+MAX_STEPS = 6  # after these the residuals look alike in every panel
+
+
+class ColumnCurves(HandsOn):
+    """The base of figures with a small panel for each column."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
+        self.X, self.y = rows(X, y, columns=len(names))
+        self.names = list(names)
+
+    def _draw_panels(self, scene: Scene, terms: Sequence[Term], height: int) -> float:
+        """Draw each column's curve, with the residuals around it. Return the RSS."""
+        B = basis_matrix(terms, self.X)
+        coef = solve(B, self.y)
+        residual, spread = self.y - B @ coef, self.y - self.y.mean()
+        for j, (name, x) in enumerate(zip(self.names, self.X.T, strict=True)):
+            curve = B @ (coef * [term.columns == (j,) for term in terms])
+            curve -= curve.mean()
+            alt = f"The curve of {name}, with the residuals scattered around it."
+            limits = [1.2 * spread.min(), 0.7 * spread.max()]
+            plot = scene.plot(alt, x=x, y=limits, title=name, width=0.33, height=height, axes=False)
+            plot.dots(x, curve + residual, size=2.5)
+            knots = knots_of(terms, j)
+            corners = [np.abs(x - t).argmin() for t in [x.min(), *knots, x.max()]]
+            plot.line(x[corners], curve[corners], style="solid" if knots else "faint")
+            plot.dots(knots, curve[corners[1:-1]], colour="knot", size=8)
+        return rss(self.y, B @ coef)
+
+
+class ReplayCurves(ColumnCurves):
+    """Which columns does MARS bend? Step through a default fit, as it grows and is pruned."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
+        super().__init__(X, y, names)
+        model = fit(self.X, self.y, names=names)
+        grown, steps = model.forward.terms, model.forward.steps
+        sizes = np.cumsum([1, *(len(step.terms) for step in steps)])
+        pruned = [model.resize(n).terms for n in range(len(grown) - 1, len(model.terms) - 1, -1)]
+        self.stages = [list(terms) for terms in [*(grown[:n] for n in sizes), *pruned]]
+        self.n_steps, self.stage = len(steps), 0
+
+    def draw(self, scene: Scene) -> None:
+        scene.prompt("Move the slider, a step at a time.")
+        doing = "growing" if self.stage <= self.n_steps else "pruning"
+        scene.slider("MARS is", range(len(self.stages)), self.stage, "stage", shown=doing)
+        terms = self.stages[self.stage]
+        left = self._draw_panels(scene, terms, height=95)
+        scene.number("Terms", len(terms), colour="knot")
+        scene.number("GCV", gcv(left, len(self.y), len(terms)), colour="estimate")
+        before = self.stages[max(0, self.stage - 1)]
+        added, gone = [t for t in terms if t not in before], [t for t in before if t not in terms]
+        changes = [
+            f"{verb} {' and '.join(map(str, ts))}."
+            for verb, ts in [("Added", added), ("Removed", gone)]
+            if ts
+        ]
+        if self.stage == len(self.stages) - 1:
+            changes.append("This is the model that MARS keeps.")
+        scene.note(" ".join(changes) or "Every curve is flat, so the model predicts the mean.")
+
+
+class ColumnContest(ColumnCurves):
+    """Which column has most left to give? Choose one, and it gets its best pair."""
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
+        super().__init__(X, y, names)
+        greedy = forward_pass(self.X, self.y, textbook=True, max_terms=2 * MAX_STEPS + 1)
+        self.greedy_rss = [greedy.tss, *(step.rss for step in greedy.steps)]
+        self.steps: list[list[Term]] = []
+        self.remarks = ["In which panel do the dots stray furthest from the blue line?"]
+
+    def take(self, name: str, _x: float = 0, _y: float = 0) -> None:
+        """Add the best pair on a column."""
+        if len(self.steps) == MAX_STEPS:
+            return
+        B, j = basis_matrix(self._terms(), self.X), self.names.index(name)
+        offers = [pair_rss(B, x, self.y) for x in self.X.T]
+        gains = rss(self.y, B @ solve(B, self.y)) - np.array([left.min() for _, left in offers])
+        knot = float(offers[j][0][offers[j][1].argmin()])
+        self.steps.append([Term() * Factor(j, name, side, knot) for side in ("upper", "lower")])
+        self.remarks.append(self._verdict(j, gains))
+
+    def undo(self) -> None:
+        """Take back the last step."""
+        if self.steps:
+            del self.steps[-1], self.remarks[-1]
+
+    def draw(self, scene: Scene) -> None:
+        scene.prompt("Choose a column, and it gets its best pair.")
+        for name in self.names:
+            scene.button(name, partial(self.take, name), enabled=len(self.steps) < MAX_STEPS)
+        scene.button("Undo", self.undo, enabled=bool(self.steps))
+        left = self._draw_panels(scene, self._terms(), height=85)
+        for plot, name in zip(scene.plots, self.names, strict=True):
+            plot.on_press(partial(self.take, name))
+        greedy = self.greedy_rss[min(len(self.steps), len(self.greedy_rss) - 1)]
+        after = f"after {count(len(self.steps), 'step')}"
+        scene.number("Your RSS", left, colour="fit", detail=after)
+        scene.number("Greedy RSS", greedy, colour="rival", detail=after)
+        scene.note(self.remarks[-1])
+
+    def _terms(self) -> list[Term]:
+        return [Term(), *(term for step in self.steps for term in step)]
+
+    def _verdict(self, chosen: int, gains: Array) -> str:
+        first, second = np.argsort(-gains)[:2]
+        other = second if first == chosen else first
+        mine, theirs = (
+            f"{self.names[j]}, which gains {figures(gains[j])}" for j in (chosen, other)
+        )
+        if first == chosen:
+            return f"You found the best: {mine}. Next was {theirs}."
+        return f"You chose {mine}. The best was {theirs}."
