@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from marslite.basis import Array
 from marslite.datasets import load_mcycle
 from marslite.exercises import check, close, require
+from marslite.exercises.judging import diagnose
 from marslite.splines import truncated_power_basis
 
 TARGET_RSS = 70_000  # three knots reach this only if each sits at a turn of the curve
-NOISE = 0.04  # the variance of the noise in the bump experiment
+NOISE = 0.04  # the variance of the noise in exercise 1.3
 ROUNDING = 0.0015  # lets 0.07 stand for 0.071, but not the old test error of 0.073
 
 
@@ -23,8 +24,27 @@ def _fitted(x: Array, y: Array, x_new: Array, knots: ArrayLike, degree: int) -> 
 
 
 @check
-def check_counts(separate: Any, equations: Any, free: Any) -> None:
+def check_basis(basis: Callable[..., Any]) -> None:
     """Check exercise 1.1."""
+    x = np.array([10.0, 14, 18, 22, 26, 3])
+    for knots in [14, 21], [20], [5, 12, 25]:
+        want, past = truncated_power_basis(x, knots, 1), x[:, None] - knots
+        mistakes = {
+            "your terms are rows, and they should be columns": want.T,
+            "a column is missing: the intercept comes first": want[:, 1:],
+            "a column is missing: x itself comes second": np.delete(want, 1, axis=1),
+            "a hinge is zero before its knot, and never negative": np.c_[want[:, :2], past],
+            "your hinges face left: use x - t": np.c_[want[:, :2], np.maximum(-past, 0)],
+            "past its knot a hinge counts up from zero": np.c_[
+                want[:, :2], (past > 0) * x[:, None]
+            ],
+        }
+        diagnose(basis(x, knots), want, mistakes, f"the matrix for the knots {knots} is wrong")
+
+
+@check
+def check_counts(separate: Any, equations: Any, free: Any) -> None:
+    """Check exercise 1.4."""
     require(separate != 12, "four knots cut the axis into more than four pieces")
     require(separate != 10, "a quadratic has a constant as well as x and its square")
     close(separate, 15, "count the pieces, and the coefficients of one quadratic", show=False)
@@ -35,7 +55,7 @@ def check_counts(separate: Any, equations: Any, free: Any) -> None:
 
 @check
 def check_ramp(ramp: Any) -> None:
-    """Check exercise 1.2."""
+    """Check exercise 1.5."""
     require(np.shape(ramp) == (3,), "give a list of three numbers, [a, b, c]")
     bends = truncated_power_basis([3, 4, 5], knots=[1, 2, 3], degree=2)[:, 3:]
     values = bends @ np.asarray(ramp, dtype=float)
@@ -46,7 +66,7 @@ def check_ramp(ramp: Any) -> None:
 
 @check
 def check_predict(predict: Callable[..., Any]) -> None:
-    """Check exercise 1.3."""
+    """Check exercise 1.6."""
     x = np.array([5, 2, 2.2, 2.5, 2.9, 3.1, 3.6, 4.1, 4.5, 8, 5.6, 6.3, 6.8, 7.4])
     y, x_new = np.sin(x), np.array([3.1, 4.4, 5.2, 9.0])
     for K, d in [(2, 1), (3, 3), (0, 2)]:
@@ -71,7 +91,7 @@ def check_predict(predict: Callable[..., Any]) -> None:
 
 @check
 def check_more_rows(bias_squared: Any, variance: Any, test_error: Any) -> None:
-    """Check exercise 1.4."""
+    """Check exercise 1.3."""
     for got, want, message in [
         (bias_squared, 0.031, "for the bias, ask whether more rows let the spline make new shapes"),
         (variance, 0.00024, "for the variance, look at where n stands in its formula"),
@@ -89,7 +109,7 @@ def check_more_rows(bias_squared: Any, variance: Any, test_error: Any) -> None:
 
 @check
 def check_three_knots(knots: Any) -> None:
-    """Check exercise 1.5."""
+    """Check exercise 1.2."""
     require(np.shape(knots) == (3,), "give a list of exactly three knots")
     crash, accel = load_mcycle(as_frame=False)
     times = crash[:, 0]

@@ -23,7 +23,7 @@ def check_corner(additive_corner: Any, beta_4: Any) -> None:
 
 @check
 def check_pair_counts(one_input: Any, two_inputs: Any, in_all: Any) -> None:
-    """Check exercise 2.2."""
+    """Check exercise 2.3."""
     close(one_input, 45, "count each column's terms other than the constant", show=False)
     require(two_inputs != 1800, "count each pair once: temp with wind is wind with temp")
     require(two_inputs != 1296, "a product with 1 depends on one column at most")
@@ -33,7 +33,7 @@ def check_pair_counts(one_input: Any, two_inputs: Any, in_all: Any) -> None:
 
 @check
 def check_pairwise(pairwise: Callable[..., Any]) -> None:
-    """Check exercise 2.3."""
+    """Check exercise 2.4."""
     X = np.random.default_rng(0).random((60, 4))
     for degrees in [(1, 2, 1), (2, 1, 1, 2)]:
         matrices = [truncated_power_basis(X[:, j], [0.5], d) for j, d in enumerate(degrees)]
@@ -52,7 +52,7 @@ def check_pairwise(pairwise: Callable[..., Any]) -> None:
 
 @check
 def check_best_product(best_product: Callable[..., Any]) -> None:
-    """Check exercise 2.4."""
+    """Check exercise 2.2."""
     for seed in TELLING_SEEDS:
         rng = np.random.default_rng(seed)
         terms = rng.random((20, 15)) * rng.permutation(np.geomspace(100, 0.01, 15))

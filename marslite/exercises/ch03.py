@@ -16,7 +16,7 @@ def _rss(y: Array, *terms: Array) -> float:
 
 @check
 def check_ramp(coef: Any) -> None:
-    """Check exercise 3.1."""
+    """Check exercise 3.5."""
     require(np.shape(coef) == (4,), "give four numbers: the intercept, then one for each hinge")
     close(coef[0], 2, "left of the first knot every hinge is zero", show=False)
     close(coef[1], 3, "the first slope is the rise divided by the distance from 1 to 3", show=False)
@@ -25,7 +25,7 @@ def check_ramp(coef: Any) -> None:
 
 @check
 def check_slopes(slopes: Callable[..., Any]) -> None:
-    """Check exercise 3.2."""
+    """Check exercise 3.4."""
     knots, none = np.array([1.0, 4.0, 6.0]), np.zeros(3)
     upper, lower = np.array([2.0, -3.0, 0.5]), np.array([1.0, 4.0, -2.0])
     of_upper, of_lower = slopes(knots, upper, none), slopes(knots, none, lower)
@@ -49,7 +49,7 @@ def check_rank(rank: Any) -> None:
 
 @check
 def check_join_dots(join_dots: Callable[..., Any]) -> None:
-    """Check exercise 3.4."""
+    """Check exercise 3.6."""
     y = np.array([3.0, 5.0, 4.0, 4.0, 9.0])
     for x, advice in [
         (np.arange(5.0), "a coefficient is a change of slope"),
@@ -67,7 +67,7 @@ def check_join_dots(join_dots: Callable[..., Any]) -> None:
 
 @check
 def check_bend(bend: Callable[..., Any]) -> None:
-    """Check exercise 3.5."""
+    """Check exercise 3.1."""
     x = np.array([4, -3, 0.5, -2, 7, 1, 2.5, -1, 6, 5, 1])
     for knot in (2.5, -2, 6):
         y = 2 * hinge(x - knot) + 3 * hinge(knot - x) + 0.1 * np.cos(7 * x)
@@ -88,7 +88,7 @@ def check_bend(bend: Callable[..., Any]) -> None:
 
 @check
 def check_novelty(beside_intercept: Any, beside_line: Any) -> None:
-    """Check exercise 3.6."""
+    """Check exercise 3.2."""
     x, term = np.array([-1, 0, 1]), np.array([0, 0, 6])
     for got, want, advice in [
         (beside_intercept, np.array([-2, -2, 4]), "the intercept imitates a term by its mean"),

@@ -10,7 +10,7 @@ from marslite.basis import Array, hinge
 from marslite.exercises import check, close, require
 from marslite.search import TOLERANCE
 
-TRAP_SHARE = 0.1  # exercise 4.4 asks that greedy leave more than this share of TSS unexplained
+TRAP_SHARE = 0.1  # exercise 4.3 asks that greedy leave more than this share of TSS unexplained
 
 
 def _residual(x: Array, y: Array, knots: Iterable[float], line: bool = True) -> Array:
@@ -62,7 +62,7 @@ def _better_move(x: Array, y: Array, knots: list[float], line: bool = True) -> s
 
 @check
 def check_slots(n_steps: Any, n_terms: Any) -> None:
-    """Check exercise 4.1."""
+    """Check exercise 4.5."""
     close(n_steps, 6, "the intercept uses one slot, and every step uses two", show=False)
     require(n_terms != 13, "a step on a column that already has a pair adds only one term")
     close(n_terms, 10, "count the intercept, and then the terms of each step", show=False)
@@ -90,7 +90,7 @@ def check_greedy_knots(greedy_knots: Callable[..., Any]) -> None:
 
 @check
 def check_polish(polish: Callable[..., Any]) -> None:
-    """Check exercise 4.3."""
+    """Check exercise 4.4."""
     x, y = _wave(1)
     for start in [0.25, 0.5, 0.75], _greedy(x, y, 2), _greedy(x, y, 3):
         got = polish(x, y, start)
@@ -116,7 +116,7 @@ def check_polish(polish: Callable[..., Any]) -> None:
 
 @check
 def check_trap(y_trap: Any) -> None:
-    """Check exercise 4.4."""
+    """Check exercise 4.3."""
     x, y = np.arange(21.0), np.asarray(y_trap, dtype=float)
     require(y.shape == x.shape, "give one value of y for each of the 21 values of x")
     require(np.isfinite(y).all() and np.ptp(y) > 0, "y should be finite, and not constant")
@@ -129,7 +129,7 @@ def check_trap(y_trap: Any) -> None:
 
 @check
 def check_gain_by_hand(coefficient: float, gain: float) -> None:
-    """Check exercise 4.5."""
+    """Check exercise 4.1."""
     require(not np.isclose(coefficient, 1.2), "use the hinge's new part: take away its mean")
     close(coefficient, 2, "divide the new part's dot product with r by the novelty", show=False)
     require(not np.isclose(gain, 2), "the gain is the fall in the RSS: square the dot product")

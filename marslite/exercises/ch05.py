@@ -30,8 +30,28 @@ def check_slopes(slopes: Sequence[float]) -> None:
 
 
 @check
-def check_plain_product(betas: Sequence[float], n_steps: int) -> None:
+def check_openings(openings: Callable[..., Any]) -> None:
     """Check exercise 5.2."""
+    a, b = _Hinge(0, 60, 1), _Hinge(2, 7, -1)
+    allowed = [((), 0), ((), 1), ((), 2), ((a,), 1), ((a,), 2), ((a, b), 1)]
+    for degree in (2, 1, 3):
+        got = [tuple(opening) for opening in openings([(), (a,), (a, b)], 3, degree)]
+        require(all(len(opening) == 2 for opening in got), "each opening is (parent, column)")
+        for parent, column in got:
+            require(isinstance(parent, tuple), "put the parent itself first, and then the column")
+            require(len(parent) < degree, "a parent needs fewer factors than degree, to leave room")
+            require(all(f.column != column for f in parent), "skip every column the parent uses")
+        want = [opening for opening in allowed if len(opening[0]) < degree]
+        require(((), 0) in got, "the intercept is always a parent, with every column")
+        require(
+            sorted(got) == want,
+            f"our 3 terms and 3 columns have {len(want)} openings at degree {degree}",
+        )
+
+
+@check
+def check_plain_product(betas: Sequence[float], n_steps: int) -> None:
+    """Check exercise 5.3."""
     close(betas, [1, -1, -1, 1], "try your sum on a point in each of the four corners", show=False)
     require(n_steps != 2, "a step multiplies one parent, which must be grown first")
     close(n_steps, 3, "a step adds both children of one parent: count the parents", show=False)
@@ -39,7 +59,7 @@ def check_plain_product(betas: Sequence[float], n_steps: int) -> None:
 
 @check
 def check_obeys_rules(obeys_rules: Callable[..., Any]) -> None:
-    """Check exercise 5.3."""
+    """Check exercise 5.4."""
     a, b, c, a_again = _Hinge(0, 60, 1), _Hinge(1, 7, -1), _Hinge(2, 3, 1), _Hinge(0, 70, -1)
     chain = [(), (a,), (a, b), (a, b, c)]
     cases: list[tuple[Sequence[tuple[_Hinge, ...]], int, bool, str]] = [
@@ -66,7 +86,7 @@ def check_obeys_rules(obeys_rules: Callable[..., Any]) -> None:
 
 @check
 def check_held_out_error(held_out_error: Callable[..., Any]) -> None:
-    """Check exercise 5.4."""
+    """Check exercise 5.5."""
     X, y = load_ozone(as_frame=False)
     train = np.arange(len(y)) % 4 > 0
     for degree in (1, 2):
@@ -80,7 +100,7 @@ def check_held_out_error(held_out_error: Callable[..., Any]) -> None:
 
 
 def _errors(X: Array, y: Array, rows: NDArray[np.bool_], **changes: Any) -> Array:
-    """Fit to some rows as exercise 5.4 asks, but for the changes, and predict them all."""
+    """Fit to some rows as exercise 5.5 asks, but for the changes, and predict them all."""
     settings: dict[str, Any] = {"max_terms": 21, "textbook": True, "prune": False} | changes
     errors: Array = y - fit(X[rows], y[rows], **settings).predict(X)
     return errors
@@ -89,7 +109,7 @@ def _errors(X: Array, y: Array, rows: NDArray[np.bool_], **changes: Any) -> Arra
 def _mistakes(
     X: Array, y: Array, train: NDArray[np.bool_], degree: int
 ) -> Iterator[tuple[float, str]]:
-    """Yield the number to which each likely slip in exercise 5.4 leads, with its cause."""
+    """Yield the number to which each likely slip in exercise 5.5 leads, with its cause."""
     squared = _errors(X, y, train, degree=degree) ** 2
     yield squared[train].mean(), "that is the training error: predict the rows of ~train"
     yield squared.mean(), "you averaged over all the rows: use only those of ~train"

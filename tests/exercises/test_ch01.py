@@ -71,3 +71,17 @@ def test_wrong_answers_get_advice(check, answer, advice, capsys):
     verdict = capsys.readouterr().out
     assert verdict.startswith("Not quite")
     assert advice in verdict
+
+
+@pytest.mark.parametrize(
+    ("bend", "verdict"),
+    [
+        (lambda x, t: np.maximum(x - t, 0), "Correct."),
+        (lambda x, t: x - t, "never negative"),
+        (lambda x, t: np.maximum(t - x, 0), "face left"),
+        (lambda x, t: x * (x > t), "from zero"),
+    ],
+)
+def test_a_basis_is_judged_by_its_hinges(bend, verdict, capsys):
+    ch01.check_basis(lambda x, knots: np.column_stack([x**0, x, *(bend(x, t) for t in knots)]))
+    assert verdict in capsys.readouterr().out

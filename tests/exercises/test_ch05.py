@@ -74,3 +74,22 @@ def error(*, held_out=True, fit_all=False, average=np.mean, **changes):
 def test_verdict(check, answer, verdict, capsys):
     check(*answer)
     assert verdict in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("allows", "verdict"),
+    [
+        (lambda used, j, degree: len(used) < degree and j not in used, "Correct."),
+        (lambda used, j, degree: len(used) <= degree and j not in used, "leave room"),
+        (lambda used, j, degree: len(used) < degree and j not in used[-1:], "every column"),
+        (lambda used, j, degree: 0 < len(used) < degree and j not in used, "intercept"),
+        (lambda used, j, degree: not used, "5 openings"),
+    ],
+)
+def test_openings_must_follow_both_rules(allows, verdict, capsys):
+    def openings(terms, n, degree):
+        every = [(term, j) for term in terms for j in range(n)]
+        return [(term, j) for term, j in every if allows([f.column for f in term], j, degree)]
+
+    ch05.check_openings(openings)
+    assert verdict in capsys.readouterr().out

@@ -1,17 +1,39 @@
-"""The figures of chapters 2, 3 and 5 show the numbers that their chapters promise."""
+"""The figures of chapters 1 to 5 show the numbers that their chapters promise."""
 
 import numpy as np
 import pytest
 
 import marslite
 from marslite.basis import Term, hinge
-from marslite.datasets import load_ozone
-from marslite.widgets import BendByHand, EmptyCorner, GrowSurface, Imitate, PickProducts
+from marslite.datasets import column_names, load_mcycle, load_ozone
+from marslite.splines import tensor_basis, truncated_power_basis
+from marslite.widgets import (
+    AddHinges,
+    BendByHand,
+    BestBend,
+    Blowup,
+    ColumnContest,
+    EmptyCorner,
+    EvenKnots,
+    FanSlices,
+    GrowSurface,
+    Imitate,
+    InventTerm,
+    MatchResidual,
+    PickTerms,
+    ReplayCurves,
+    ThinProduct,
+)
 from marslite.widgets.hands_on import freeze, respond, thaw
 
 X, Y = load_ozone(as_frame=False)
 TEMP, DRYNESS = X[:, 3], 100 - X[:, 2]
 TWO = np.column_stack([TEMP, DRYNESS])
+NAMES = list(column_names("ozone"))
+CRASH, ACCEL = load_mcycle(as_frame=False)
+TIMES = CRASH[:, 0]
+SPLINES = [truncated_power_basis(x / x.max(), [0.6], 1) for x in X.T[2:5]]
+SPLIT = np.arange(0, 330, 2), np.arange(1, 330, 2)
 
 
 def send(figure, on, *values):
@@ -30,10 +52,15 @@ def rss(y, *terms):
     return np.sum((y - B @ np.linalg.lstsq(B, y)[0]) ** 2)
 
 
+def held_out_error(B, y, split):
+    train, rest = split
+    return np.mean((y[rest] - B[rest] @ np.linalg.lstsq(B[train], y[train])[0]) ** 2)
+
+
 def test_the_rows_in_a_corner_object_to_a_lift():
     figure = EmptyCorner(TWO, Y, knots=(59, 44), reach=20)
     hot, dry = hinge(TEMP - 59), hinge(DRYNESS - 44)
-    best = rss(Y, *(a * b for a in (1 + 0 * hot, TEMP, hot) for b in (1, DRYNESS, dry)))
+    best = rss(Y, TEMP, DRYNESS, hot * dry)
     assert number(figure, "RSS") == pytest.approx(best)
     assert number(figure, "Rows in the corner") == np.count_nonzero(hot * dry)
     added = 20 * hot * dry / (hot.max() * dry.max())
@@ -113,10 +140,97 @@ def test_undo_takes_away_a_parent_that_was_chosen():
     assert number(figure, "Training error") == pytest.approx(Y.var())
 
 
-def test_a_product_joins_the_additive_model_and_leaves_it():
-    figure = PickProducts(TWO, Y, ["temp", "dryness"], "ozone")
+def test_a_product_makes_the_slope_depend_on_the_other_column():
+    figure = FanSlices(TWO, Y, ["temp", "dryness"], "ozone")
     hot, dry = hinge(TEMP - 59), hinge(DRYNESS - 44)
-    figure = send(figure, ["choose", 7], True)
-    assert number(figure, "RSS") == pytest.approx(rss(Y, TEMP, DRYNESS, hot, dry, hot * DRYNESS))
-    figure = send(figure, ["choose", 7], False)
-    assert number(figure, "RSS") == pytest.approx(rss(Y, TEMP, DRYNESS, hot, dry))
+    for extra, n_slopes in [([], 1), ([hot * DRYNESS], 2)]:
+        figure = send(figure, ["product"], bool(extra))
+        assert number(figure, "RSS") == pytest.approx(rss(Y, TEMP, DRYNESS, hot, dry, *extra))
+        slices = [send(figure, ["level"], level) for level in (10, 80)]
+        assert len({number(each, "Slope right of the knot") for each in slices}) == n_slopes
+
+
+def test_a_hinge_in_the_model_leaves_its_partner_nothing_new():
+    figure = send(send(Imitate(TEMP, model_knot=58, knot=75), ["add"]), ["side"], "lower")
+    assert number(figure, "Novelty") == 0
+    assert number(send(send(figure, ["undo"]), ["undo"]), "Novelty") == pytest.approx(1373, abs=1)
+
+
+def test_a_term_shaped_as_a_hinge_fits_as_the_hinge_does():
+    x, y = TIMES[TIMES <= 22], ACCEL[TIMES <= 22]
+    figure = InventTerm(x, y, range(2, 23, 4))
+    assert number(figure, "Training error") == pytest.approx(rss(y, x) / len(y))
+    for which, value in enumerate([0, 0, 0, 0, 4, 8]):
+        figure = send(figure, ["move", which], 0, value)
+    assert number(figure, "Training error") == pytest.approx(rss(y, hinge(x - 14)) / len(y))
+    assert "That does it" in figure.scene().lines[-1]
+
+
+def test_hinges_are_added_with_the_readers_coefficients():
+    figure = send(send(AddHinges(TIMES, ACCEL, [14, 21], 50), ["turn", 0], -20), ["turn", 1], 21)
+    misses = ACCEL + 20 * hinge(TIMES - 14) - 21 * hinge(TIMES - 21)
+    assert number(figure, "Training error") == pytest.approx(np.mean(misses**2))
+
+
+def test_even_knots_are_judged_on_the_held_out_rows():
+    split = np.arange(0, 133, 2), np.arange(1, 133, 2)
+    figure = send(EvenKnots(TIMES, ACCEL, [split], [14, 21]), ["space"], 1)
+    for shown, knots in [(figure, [30]), (send(figure, ["placed"], True), [14, 21])]:
+        want = held_out_error(truncated_power_basis(TIMES, knots, 1), ACCEL, split)
+        assert number(shown, "Held-out error") == pytest.approx(want)
+
+
+def test_the_blowup_shows_the_error_of_the_tensor_product():
+    figure = send(Blowup(SPLINES, Y, [SPLIT], "abc"), ["n_columns"], 3)
+    want = held_out_error(tensor_basis(SPLINES), Y, SPLIT)
+    assert float(number(figure, "Held-out error")) == pytest.approx(want, rel=0.005)
+    assert [number(f, "Terms") for f in (figure, send(figure, ["model"], "additive"))] == [27, 7]
+
+
+def test_the_best_term_is_the_one_that_refitting_finds():
+    table, figure = tensor_basis(SPLINES), send(PickTerms(SPLINES, Y, [SPLIT], "abc"), ["add_best"])
+    best = min(range(27), key=lambda m: rss(Y, table[:, m]))
+    want = held_out_error(table[:, [0, best]], Y, SPLIT)
+    assert float(number(figure, "Yours")) == pytest.approx(want, abs=0.05)
+    assert len(send(figure, ["add_best", 20]).terms) == 7
+    assert len(send(send(figure, ["undo"]), ["undo"]).terms) == 1
+
+
+@pytest.mark.parametrize("name", ["wind", "doy"])
+def test_the_best_bend_is_the_first_step_of_the_forward_pass(name):
+    figure, x = send(BestBend(X, Y, NAMES, "temp"), ["name"], name), X[:, NAMES.index(name)]
+    step = marslite.fit(x, Y, textbook=True, max_terms=3).forward.steps[0]
+    assert number(figure, "Best pair's RSS") == pytest.approx(step.rss)
+    assert number(figure, "Straight line's RSS") == pytest.approx(rss(Y, x))
+
+
+def test_the_best_multiple_gains_what_a_refit_does():
+    x, y = np.arange(1.0, 9), np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
+    figure = send(MatchResidual(x, y, model_knot=4, knot=5), ["multiple"], -1.6)
+    gain = rss(y, x, hinge(x - 4)) - rss(y, x, hinge(x - 4), hinge(x - 5))
+    assert number(figure, "Fall in RSS") == f"{gain:.2f}"
+    assert "No multiple does better" in figure.scene().lines[-1]
+    assert "no new part" in send(figure, ["knot"], 4).scene().lines[-1]
+
+
+def test_choosing_the_greedy_columns_gives_the_forward_pass():
+    figure = ColumnContest(X, Y, NAMES)
+    for step in marslite.fit(X, Y, textbook=True, max_terms=7).forward.steps:
+        figure = send(figure, ["take", NAMES[step.column]])
+        assert number(figure, "Your RSS") == pytest.approx(step.rss)
+        assert "You found the best" in figure.scene().lines[-1]
+    assert "The best was dpg" in send(figure, ["take", "wind"]).scene().lines[-1]
+
+
+def test_the_replay_ends_at_the_default_model():
+    figure = ReplayCurves(X, Y, NAMES)
+    last = send(figure, ["stage"], len(figure.stages) - 1)
+    assert number(last, "GCV") == pytest.approx(14.61004)
+
+
+def test_the_knot_that_the_bare_pass_chooses_predicts_less_than_no_ozone():
+    steps = marslite.fit(X, Y, degree=2, textbook=True, max_terms=21).forward.steps
+    knot = next(step.knot for step in steps if step.parent.degree)
+    figure = send(ThinProduct(X[:, [3, 2]], Y, knots=(58, 50), asked=(90, 93)), ["slide"], knot)
+    assert number(figure, "Active rows") == 1
+    assert number(figure, "Prediction").startswith("−")

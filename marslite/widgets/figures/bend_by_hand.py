@@ -58,7 +58,7 @@ class BendByHand(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Drag the two blue ends up or down, and the orange knot anywhere.")
-        scene.button("Let least squares finish", self.finish)
+        scene.button("Best fit at this knot", self.finish)
         alt = "The rows, and a line with one bend."
         plot = scene.plot(
             alt, x=self.x, y=self.limits, x_label=self.x_label, y_label=self.y_label, height=240
@@ -83,7 +83,7 @@ class BendByHand(HandsOn):
 
     def _draw_tried(self, scene: Scene) -> None:
         knots, lowest = np.transpose(self.tried)
-        title = "The lowest RSS that each knot you have tried allows"
+        title = "Best RSS at each knot tried"
         limits = [min(lowest.min(), 0.8 * self.straight), self.straight]
         plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=80)
         plot.rule(x=self.knot, colour="knot")

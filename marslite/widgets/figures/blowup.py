@@ -13,7 +13,6 @@ from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
 
 
-
 def additive_basis(splines: Sequence[Array]) -> Array:
     """Put basis matrices side by side, with one intercept for all."""
     return np.column_stack([splines[0], *(B[:, 1:] for B in splines[1:])])

@@ -10,7 +10,7 @@ from marslite.basis import Array, Factor, Term, basis_matrix
 from marslite.forward import forward_pass
 from marslite.gcv import gcv
 from marslite.model import fit
-from marslite.widgets.figures.common import knots_of, rows, rss, solve
+from marslite.widgets.figures.common import knots_of, padded, rows, rss, solve
 from marslite.widgets.figures.gains import pair_rss
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
@@ -56,15 +56,17 @@ class ReplayCurves(ColumnCurves):
         pruned = [model.resize(n).terms for n in range(len(grown) - 1, len(model.terms) - 1, -1)]
         self.stages = [list(terms) for terms in [*(grown[:n] for n in sizes), *pruned]]
         self.n_steps, self.stage = len(steps), 0
+        self.scores = [self._gcv(terms) for terms in self.stages]
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Move the slider, a step at a time.")
         doing = "growing" if self.stage <= self.n_steps else "pruning"
         scene.slider("MARS is", range(len(self.stages)), self.stage, "stage", shown=doing)
         terms = self.stages[self.stage]
-        left = self._draw_panels(scene, terms, height=95)
+        self._draw_panels(scene, terms, height=80)
+        self._draw_scores(scene)
         scene.number("Terms", len(terms), colour="knot")
-        scene.number("GCV", gcv(left, len(self.y), len(terms)), colour="estimate")
+        scene.number("GCV", self.scores[self.stage], colour="estimate")
         before = self.stages[max(0, self.stage - 1)]
         added, gone = [t for t in terms if t not in before], [t for t in before if t not in terms]
         changes = [
@@ -75,6 +77,18 @@ class ReplayCurves(ColumnCurves):
         if self.stage == len(self.stages) - 1:
             changes.append("This is the model that MARS keeps.")
         scene.note(" ".join(changes) or "Every curve is flat, so the model predicts the mean.")
+
+    def _draw_scores(self, scene: Scene) -> None:
+        alt, stages = "GCV at each stage so far.", range(len(self.stages))
+        limits = padded(self.scores[2:])  # the first falls would dwarf the rest
+        plot = scene.plot(alt, x=stages, y=limits, title="GCV", x_label=None, height=70)
+        plot.band(self.n_steps, stages[-1], label="pruning")
+        plot.line(stages[: self.stage + 1], self.scores[: self.stage + 1], colour="estimate")
+        plot.dots(self.stage, min(self.scores[self.stage], limits[1]), colour="estimate", size=9)
+
+    def _gcv(self, terms: Sequence[Term]) -> float:
+        B = basis_matrix(terms, self.X)
+        return float(gcv(rss(self.y, B @ solve(B, self.y)), len(B), len(terms)))
 
 
 class ColumnContest(ColumnCurves):

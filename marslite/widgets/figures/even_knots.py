@@ -65,7 +65,10 @@ class EvenKnots(HandsOn):
 
     def _draw_errors(self, scene: Scene, n_knots: int) -> None:
         now, seen = self.errors[-1 if self.placed else n_knots], self.errors[: self.reached + 1]
-        alt, limits = "Both errors, against the number of knots.", [self.errors.min(), self.errors[0].max()]
+        alt, limits = (
+            "Both errors, against the number of knots.",
+            [self.errors.min(), self.errors[0].max()],
+        )
         plot = scene.plot(
             alt, x=[0, MOST_KNOTS], y=limits, title="Error", x_label="knots", height=150, log_y=True
         )

@@ -31,14 +31,14 @@ class MatchResidual(HandsOn):
         added, fit = self.multiple * new, self.y - r
         alt = "The rows, the fit so far, and that fit plus a multiple of the new part."
         wide = [self.x.min() - 0.3, self.x.max() + 0.3]
-        top = scene.plot(alt, x=wide, y=padded(self.y), x_label=None, y_label="y", height=170)
+        top = scene.plot(alt, x=wide, y=padded(self.y), x_label=None, y_label="y", height=140)
         top.segments(self.x, self.y, self.x, fit + added)
         top.line(self.x, fit, label="fit")
         top.line(self.x, fit + added, colour="knot", style="thin", label="fit + c × new part")
         top.dots(self.x, self.y, size=9)
         alt, reach = "Bars of the residual, and of a multiple of the new part.", np.abs(r).max()
         below = scene.plot(
-            alt, x=wide, y=[-reach, reach], title="Row by row", x_label="x", height=170
+            alt, x=wide, y=[-reach, reach], title="Row by row", x_label="x", height=120
         )
         for shift, heights, colour, label in [
             (-0.16, r, "data", "residual"),
@@ -46,13 +46,18 @@ class MatchResidual(HandsOn):
         ]:
             below.bars(self.x + shift, heights, colour=colour, label=label, width=0.3)
         left = float(np.sum((r - added) ** 2))
-        scene.number("RSS", figures(left, 3), colour="fit", detail=f"it was {figures(r @ r, 3)}")
+        curve = np.sum((r - np.outer(MULTIPLES, new)) ** 2, axis=1)
+        alt, limits = "The RSS against the multiple: a parabola.", [0, 2.5 * float(r @ r)]
+        parabola = scene.plot(alt, x=MULTIPLES, y=limits, title="RSS", x_label="c", height=80)
+        parabola.line(MULTIPLES, curve, style="thin")
+        parabola.dots(self.multiple, left, colour="knot", size=10)
+        scene.number("RSS", figures(left, 3), colour="fit")
         scene.number("Fall in RSS", f"{r @ r - left:z.2f}", colour="knot")
         scene.note(self._remark(r, new))
 
     def _residual(self, values: Array) -> Array:
         B = np.column_stack([np.ones(len(self.x)), self.x, hinge(self.x - self.model_knot)])
-        return values - B @ solve(B, values)
+        return np.asarray(values - B @ solve(B, values))
 
     def _remark(self, r: Array, new: Array) -> str:
         if not new.any():

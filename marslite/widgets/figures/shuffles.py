@@ -12,8 +12,7 @@ Split = Sequence[NDArray[np.int_]]  # the training rows, and then the held-out r
 
 def fit_on(rows: NDArray[np.int_], B: Array, y: Array) -> Array:
     """Return coefficients fitted to some rows by plain `lstsq`, as the chapters fit them."""
-    coef: Array = np.linalg.lstsq(B[rows], y[rows])[0]
-    return coef
+    return np.asarray(np.linalg.lstsq(B[rows], y[rows])[0], dtype=float)
 
 
 def split_errors(B: Array, y: Array, splits: Sequence[Split]) -> Array:
