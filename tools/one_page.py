@@ -26,12 +26,28 @@ def _anchor(site: Path, address: str) -> str:
     return f"{page.removesuffix('.html')}/{unquote(fragment)}"
 
 
+def _settle(guess: Tag) -> None:
+    """List a guess's choices, and keep only the reply to the right one."""
+    choices = Tag(name="ol", attrs={"class": "choices"})
+    for fold in guess.select("details"):
+        (label,) = fold.select("summary")
+        choices.append(item := Tag(name="li"))
+        item.string = label.get_text()
+        if "right" in fold.get_attribute_list("class"):
+            label.string = f"Answer: {label.get_text()}"
+        else:
+            fold.extract()
+    guess.select("details")[0].insert_before(choices)
+
+
 def _article(site: Path, path: Path) -> Tag:
     """Take a page's own content, with its folds open and its links turned inwards."""
     address = path.as_uri()
     (article,) = _parse(path).select("article.bd-article")
     for element in article.select(", ".join(LEFT_OUT)):
         element.extract()
+    for guess in article.select(".guess"):
+        _settle(guess)
     for fold in article.select("details"):
         fold.name, fold["class"] = (
             "div",

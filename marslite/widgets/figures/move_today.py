@@ -26,7 +26,7 @@ class MoveToday(HandsOn):
         doy = X[:, DOY]
         past = doy <= self.today
         model = fit(X[past], y[past], linear=[DOY] if self.straight else [])
-        predicted = model.evaluate(X)
+        predicted = model.predict(X)
         alt = "Ozone through the year, with the fit up to today and the forecast after it."
         plot = scene.plot(alt, x=doy, y=OZONE, x_label="doy", y_label="ozone", height=320)
         plot.band(self.today, doy.max())
