@@ -54,6 +54,7 @@ sphinx:
       use_repository_button: false
       use_fullscreen_button: false
       footer_content_items: [extra-footer.html]
+      back_to_top_button: false  # it covers the text
       navigation_with_keys: false  # arrow keys belong to editors, figures and whatever scrolls
     myst_heading_anchors: 4
     myst_heading_slug_func: tools.sphinx_book.jupyter_anchor

@@ -110,7 +110,10 @@ def test(args: list[str]) -> None:
     """Run the unit tests, the doctests, and every chapter under nbval."""
     if "--quick" in args:
         args = ["-m", "not browser and not grading", *(arg for arg in args if arg != "--quick")]
-    run("pytest", "--nbval", "--nbval-current-env", "-n2", "--dist=loadscope", *args)
+    # In the order of the folders, which starts the slow browser tests early. xdist's own order
+    # leaves them to the end, where one processor would wait for the other.
+    sharing = ["-n2", "--dist=loadscope", "--no-loadscope-reorder"]
+    run("pytest", "--nbval", "--nbval-current-env", *sharing, *args)
 
 
 def refresh(args: list[str]) -> None:

@@ -73,7 +73,6 @@ def copy_fonts(folder: Path) -> None:
 
 def lint() -> None:
     """Check the style and the types of the site's scripts and the figures' front ends."""
-    install(checkers=True)
     _run(
         "eslint", "--max-warnings=0", "tools", "marslite/widgets", "--no-error-on-unmatched-pattern"
     )
@@ -81,12 +80,14 @@ def lint() -> None:
 
 
 def main() -> None:
-    """Run the checks, and stop without a traceback if one fails."""
+    """Install or check, and stop without a traceback on a failure."""
     parser = argparse.ArgumentParser(prog="python -m tools.javascript", description=__doc__)
-    parser.add_argument("command", choices=["lint"])
-    parser.parse_args()
+    parser.add_argument("command", choices=["install", "lint"])
+    wanted = parser.parse_args().command
     try:
-        lint()
+        install(checkers=True)
+        if wanted == "lint":
+            lint()
     except subprocess.CalledProcessError as error:
         sys.exit(error.returncode)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from bs4 import BeautifulSoup, PageElement, Tag
+from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
 from sphinx.application import Sphinx
 from sphinx.util import logging
 
@@ -71,6 +71,8 @@ def _pin_figures(page: BeautifulSoup) -> None:
 
 def _play_cues(page: BeautifulSoup, name: str) -> None:
     """Store each cue's drawing in the page, so that it needs no Python."""
+    if page.select_one(".marslite-still"):
+        return  # a draft did not run this chapter
     for cue in page.select(".cue"):
         script = str(cue["data-cue"])
         try:
@@ -84,12 +86,22 @@ def _play_cues(page: BeautifulSoup, name: str) -> None:
         page.append(stored)
 
 
+def _keep_stops_with_maths(page: BeautifulSoup) -> None:
+    """Stop a line from breaking between a formula and the comma or full stop after it."""
+    for maths in page.select("span.math"):
+        after = maths.next_sibling
+        if isinstance(after, NavigableString) and (stop := re.match(r"[.,;:?!)]+", after)):
+            after.replace_with(after[stop.end() :])
+            maths.wrap(page.new_tag("span", attrs={"class": "unbroken"})).append(stop[0])
+
+
 def stage(body: str, name: str) -> str:
     """Arrange the HTML of a page."""
     page = BeautifulSoup(body, "html.parser")
     _play_cues(page, name)
     _box_exercises(page)
     _pin_figures(page)
+    _keep_stops_with_maths(page)
     return str(page)
 
 

@@ -16,11 +16,16 @@ def parse(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
 
 
+@cache
+def anchors(path):
+    return {element["id"] for element in parse(path).find_all(id=True)}
+
+
 def lands(address):
     path = Path(url2pathname(address.path))
     if not path.is_file():
         return False
-    return not address.fragment or parse(path).find(id=unquote(address.fragment)) is not None
+    return not address.fragment or unquote(address.fragment) in anchors(path)
 
 
 def test_internal_links_and_anchors_land(site):

@@ -58,6 +58,19 @@ def test_without_marslite_a_notebook_says_how_to_get_it(monkeypatch):
         exec(notebooks.SETUP, {})
 
 
+def test_a_sliders_still_is_stale_when_what_it_plots_has_changed():
+    stored, same, changed = (
+        new_notebook(cells=[new_code_cell(source)])
+        for source in [WIDGET, WIDGET, WIDGET.replace("[0, k]", "[0.1, k]")]
+    )
+    notebooks.execute(stored)
+    notebooks.execute(
+        nbformat.NotebookNode(same, cells=[*same.cells, *changed.cells]), static_widgets=True
+    )
+    assert notebooks.stale_figures(stored, same) == []
+    assert notebooks.stale_figures(stored, changed) != []
+
+
 def test_a_figure_is_stale_when_what_it_plots_has_changed():
     drawing = """import matplotlib.pyplot as plt
 import numpy as np

@@ -1,11 +1,13 @@
 import os
-from urllib.parse import urlsplit
+import re
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tools.browser import NoBrowserError, launch
 from tools.serve import serving
+
+ELSEWHERE = re.compile(r"^\w+://(?!/|127\.0\.0\.1[:/])")
 
 
 # Not session-wide: while Playwright runs, it holds the event loop that notebook tests need.
@@ -30,8 +32,9 @@ def page(browser):
         outside.append(route.request.url)
         route.abort()
 
-    with browser.new_context() as context:
-        context.route(lambda url: urlsplit(url).hostname not in (None, "127.0.0.1"), block)
+    # With motion, each click would wait for the page to glide to its button.
+    with browser.new_context(reduced_motion="reduce") as context:
+        context.route(ELSEWHERE, block)
         yield context.new_page()
     assert outside == []
 

@@ -3,17 +3,28 @@
 import json
 
 import numpy as np
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from marslite.widgets.markup import figures
 from tools.lab import PATIENCE
 
 
+def open_with(page, site, served, markup):
+    """Open the Playground's page, with other content in the Playground's place."""
+    shell = BeautifulSoup((site / "book/playground.html").read_bytes(), "html.parser")
+    shell.select_one("article.bd-article").string = "CONTENT"
+    body = str(shell).replace("CONTENT", f"<section>{markup}</section>")
+    page.route("**/made.html", lambda route: route.fulfill(body=body, content_type="text/html"))
+    page.goto(f"{served}book/made.html")
+    return page
+
+
 class Figure:
     """One figure on the screen."""
 
-    def __init__(self, page, position):
-        self.page, self.root = page, page.locator(".hands-on").nth(position)
+    def __init__(self, page, position=0, *, root=None):
+        self.page, self.root = page, root or page.locator(".hands-on").nth(position)
 
     def pixel(self, x, y=None, plot=0):
         frame = self.root.locator(".ho-frame").nth(plot)
@@ -38,6 +49,7 @@ class Figure:
                 "Input.dispatchTouchEvent", event | {"touchPoints": [{"x": across, "y": down}]}
             )
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        session.detach()
         self.settle()
 
     def click(self, name):
@@ -60,4 +72,7 @@ class Figure:
         return [track["at"] for track in json.loads(handle.get_attribute("data-tracks")).values()]
 
     def shows(self, label, value):
-        expect(self.root.locator(f"[data-label='{label}'] b")).to_have_text(figures(value))
+        number = self.root.locator(
+            f".ho-scene [data-label={json.dumps(label, ensure_ascii=False)}] b"
+        )
+        expect(number).to_have_text(value if isinstance(value, str) else figures(value))

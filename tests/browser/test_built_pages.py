@@ -8,6 +8,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from tools.live.reader import show_everything
+
 pytestmark = pytest.mark.browser
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "book").glob("*.ipynb"))
@@ -40,6 +42,7 @@ def test_every_slider_changes_its_picture_on_a_light_page(site, page, notebook):
     page.on("request", lambda request: requested.add(request.url))
     page.goto(address)
 
+    show_everything(page)
     widgets = page.locator(".marslite-widget")
     expect(widgets).to_have_count(count_widgets(notebook))
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")

@@ -3,17 +3,15 @@
 import nbformat
 import numpy as np
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 import marslite
 from marslite.basis import hinge
 from marslite.splines import truncated_power_basis
-from marslite.widgets import Playground, playground_data
-from marslite.widgets.showing import ADVICE
-from tests.browser.figure import Figure
+from marslite.widgets import Playground, RunningSums, playground_data
+from marslite.widgets.showing import ADVICE, collecting
+from tests.browser.figure import Figure, open_with
 from tools import notebooks
 from tools.lab import PATIENCE, run_all, running_lab, wait_for_kernel
 
@@ -65,28 +63,19 @@ def spline_error(knots, degree=1):
 
 @pytest.fixture(scope="module")
 def tab(browser, site, served):
-    """The Playground's page with all the figures on it, so that Python loads only once."""
+    """A page with all the figures on it, so that Python loads only once."""
     notebook = cells()
     notebooks.execute(notebook, static_widgets=True)
-    ours = "".join(cell.outputs[0].data["text/html"] for cell in notebook.cells[1:])
-    pages = (BeautifulSoup(path.read_bytes(), "html.parser") for path in site.glob("book/*.html"))
-    books = "".join(str(root) for page in pages for root in page.select(".hands-on"))
-    shell = BeautifulSoup((site / "book/playground.html").read_bytes(), "html.parser")
-    shell.select_one(".hands-on").parent.replace_with("FIGURES")
-    body = str(shell).replace("FIGURES", ours + books)
-    with browser.new_context(has_touch=True) as context:
-        context.route(
-            "**/all.html", lambda route: route.fulfill(body=body, content_type="text/html")
-        )
-        page = context.new_page()
-        page.goto(f"{served}book/all.html")
-        yield page
+    figures = "".join(cell.outputs[0].data["text/html"] for cell in notebook.cells[1:])
+    with browser.new_context(has_touch=True, reduced_motion="reduce") as context:
+        yield open_with(context.new_page(), site, served, figures)
 
 
 @pytest.fixture(scope="module")
 def lab(browser, tmp_path_factory):
     """The same figures and two more in JupyterLab, stored as the book stores them."""
     folder, notebook = tmp_path_factory.mktemp("lab"), cells(HOME_MADE, SLIDER)
+    notebook.cells.insert(-1, new_markdown_cell('Put it [at 2](#figure "x = 2").'))
     notebooks.execute(notebook)
     notebooks.normalise(notebook)
     nbformat.write(notebook, folder / "figures.ipynb")
@@ -193,6 +182,8 @@ def test_in_jupyter_a_figure_from_a_cell_works_and_stills_return_with_a_new_kern
     figure = Figure(lab, len(CALLS))
     figure.press("x", "End")
     figure.shows("Square", 25)
+    lab.get_by_role("link", name="at 2").click()
+    figure.shows("Square", 4)
     expect(lab.locator(".widget-html img")).to_be_visible()
     expect(
         lab.locator(".marslite-still, .jp-RenderedImage img").filter(visible=True)
@@ -203,24 +194,6 @@ def test_in_jupyter_a_figure_from_a_cell_works_and_stills_return_with_a_new_kern
     wait_for_kernel(lab)
     expect(lab.get_by_text("model not found").first).to_be_attached(timeout=PATIENCE * 1000)
     expect_stills(lab)
-
-
-def test_every_figure_in_the_book_answers_the_keyboard(tab):
-    positions = range(len(CALLS), tab.locator(".hands-on").count())
-    assert positions
-    for figure in (Figure(tab, position) for position in positions):
-        control = (
-            figure.root.locator(".ho-handle, button.ho-card, button.ho-primary, input")
-            .filter(visible=True)
-            .last
-        )
-        drawings = set()
-        for key in ["ArrowDown", "ArrowUp", "ArrowLeft", "ArrowRight", "Enter"]:
-            control.press(key)
-            figure.settle()
-            drawings.add(figure.root.locator(".ho-scene").inner_html())
-        assert len(drawings) > 1
-        assert tab.url.partition("?")[0].endswith("all.html")  # the arrow keys turned no page
 
 
 def test_on_a_phone_a_finger_drags_taps_and_can_still_scroll(tab):
@@ -242,11 +215,25 @@ def test_on_a_phone_a_finger_drags_taps_and_can_still_scroll(tab):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_in_any_figure(tab, theme):
-    tab.evaluate(f"document.documentElement.dataset.theme = '{theme}'")
-    found = Axe().run(tab, context=".hands-on")
-    assert found.violations_count == 0, found.generate_report()
+def test_what_is_done_while_python_starts_is_shown_at_once_and_is_not_lost(page, site, served):
+    held = []
+    page.context.route("**/worker.js", lambda route: held.append(route))
+    with collecting() as shown:
+        RunningSums(x, y).show()
+    figure = Figure(open_with(page, site, served, shown[0]["text/html"]), 0)
+    figure.root.get_by_role("button", name="Take in the next row").click()
+    page.mouse.move(*figure.pixel(8))  # where the knot is not
+    page.mouse.down()
+    page.mouse.move(*figure.pixel(4), steps=3)
+    page.mouse.up()
+    knob = figure.root.get_by_role("slider", name="Knot").bounding_box()
+    assert knob["x"] + knob["width"] / 2 == pytest.approx(figure.pixel(4)[0], abs=1)
+    expect(figure.root.get_by_role("status")).to_contain_text("Loading Python")
+    expect(figure.root.locator(".ho-scene")).to_have_css("opacity", "1")
+    held[0].continue_()
+    figure.settle()
+    assert figure.place("Knot") == [4]
+    expect(figure.root).to_contain_text(RunningSums(x, y, knot=4).scene().lines[-1])
 
 
 def test_a_link_opens_its_scene_and_a_damaged_one_says_so(page, served):

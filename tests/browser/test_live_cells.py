@@ -1,5 +1,6 @@
 """Editing and running in the page, and what happens when something goes wrong."""
 
+import re
 from types import SimpleNamespace
 
 import nbformat
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 
 from marslite.exercises import solutions
 from tools import notebooks
-from tools.live.reader import PATIENCE, PageCell
+from tools.live.reader import METERED, PATIENCE, PageCell, show_everything
 from tools.notebooks import ROOT
 
 pytestmark = pytest.mark.browser
@@ -26,6 +27,7 @@ OFF = """Object.defineProperty(window, "localStorage", {
 
 def open_exercise(page, served):
     page.goto(f"{served}{CHAPTER}.html")
+    show_everything(page)
     return PageCell.of_exercise(page, NUMBER)
 
 
@@ -109,31 +111,30 @@ class TestWithPython:
         expect(tab.page.locator(".done-mark:not([hidden])")).to_have_count(0)
 
 
-def test_python_and_the_editor_are_loaded_only_when_wanted(served, page):
+def test_on_a_metered_connection_nothing_is_loaded_until_it_is_wanted(served, page, without_python):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
+    page.add_init_script(METERED)
     open_exercise(page, served).element.scroll_into_view_if_needed()
+    figure = page.locator(".hands-on").first
+    figure.scroll_into_view_if_needed()
     page.wait_for_load_state("networkidle")
-    assert [url for url in requested if "/python/" in url or "editor" in url] == []
+    assert [url for url in requested if re.search("/python/|editor|worker", url)] == []
     assert page.evaluate("bookPython.state") == "idle"
     expect(page.locator("details.exercise-fold[open]")).to_have_count(0)
+    figure.get_by_role("button").first.focus()
+    assert page.evaluate("bookPython.state") != "idle"
 
 
-def test_reaching_for_a_figure_starts_python_and_the_wait_is_shown(served, page):
+def test_otherwise_python_starts_as_a_figure_comes_near(served, page):
     page.context.route("**/worker.js", lambda route: None)  # it never arrives
     open_exercise(page, served)
-    figure = page.locator(".hands-on").first
-    page.mouse.move(640, 400)
-    figure.scroll_into_view_if_needed()
-    assert page.evaluate("bookPython.state") == "idle"
-    figure.get_by_role("button").first.hover()
-    assert page.evaluate("bookPython.state") == "loading"
-    figure.get_by_role("button").first.click()
-    expect(figure.get_by_role("status").last).to_contain_text("Loading Python")
-    expect(figure.locator(".ho-scene")).to_have_css("opacity", "0.4")
+    page.locator(".hands-on").first.scroll_into_view_if_needed()
+    page.wait_for_function("bookPython.state == 'loading'")
 
 
 def test_a_failed_download_says_so_and_the_next_try_works(served, page):
+    page.add_init_script(METERED)  # so that nothing arrives before it is lost
     cell = open_exercise(page, served)
     for lost in ["editor.js", "worker.js", "contents.json", "pyodide.asm.wasm", "numpy.zip"]:
         page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))

@@ -6,6 +6,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tools.live.reader import show_everything
 from tools.notebooks import ROOT
 
 pytestmark = pytest.mark.browser
@@ -43,6 +44,7 @@ THIN_OUT = """article => {
 
 def open_unfolded(page, site, name):
     page.goto((site / f"{name}.html").as_uri())
+    show_everything(page)
     page.add_style_tag(content="* { transition: none !important; animation: none !important }")
     page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
     page.evaluate("window.MathJax?.startup?.promise")
