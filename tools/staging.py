@@ -98,6 +98,8 @@ def _keep_stops_with_maths(page: BeautifulSoup) -> None:
 def stage(body: str, name: str) -> str:
     """Arrange the HTML of a page."""
     page = BeautifulSoup(body, "html.parser")
+    for aside in page.select(".in-jupyter"):
+        aside.decompose()
     _play_cues(page, name)
     _box_exercises(page)
     _pin_figures(page)

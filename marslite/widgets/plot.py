@@ -157,7 +157,8 @@ class Plot(Marks):
         return f"{escape(label)} {low} {colours} {high}".strip()
 
     def _heading(self) -> str:
-        return ": ".join(filter(None, [self.frame.title, self.frame.y_label]))
+        words = ": ".join(filter(None, [self.frame.title, self.frame.y_label]))
+        return words + " (log scale)" * (self.frame.log_y and "log scale" not in words)
 
     def _picture(self) -> str:
         return (tag("g", self._axes(), class_="ho-axes") if self.frame.axes else "") + self.svg()

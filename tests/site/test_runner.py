@@ -106,7 +106,8 @@ def test_an_error_in_an_earlier_cell_is_blamed_on_that_cell(edit):
     result = runner.run(chapter("a = 1", "b = 2", "a", edits={0: edit}))
     assert (result["cell"], result["edits"]) == (0, [0])
     assert result["error"].startswith("Cell 0, line ")
-    assert runner.run(chapter("a = 1", "b = 2", "b", edits={0: edit})) == {"edits": []}
+    unaffected = runner.run(chapter("a = 1", "b = 2", "b", edits={0: edit}))
+    assert unaffected == {"edits": [], "figures": []}
 
 
 def test_a_traceback_has_the_readers_lines_alone(shown):

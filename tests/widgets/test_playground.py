@@ -100,6 +100,7 @@ def test_play_goes_from_the_mean_to_the_choice_and_stops():
     figure, sizes = Playground(), []
     chosen = figure.scene().numbers["Terms"]
     figure.play()
+    figure.play()  # an impatient second click is no pause
     while figure.playing:
         sizes.append(figure.scene().numbers["Terms"])
         figure.tick()

@@ -137,6 +137,18 @@ function press(event, handle, send) {
   return true;
 }
 
+/** Tell Python of a click. A switch flips at once, so that a second click can undo the first.
+ * @param {HTMLElement} button @param {Send} send */
+function push(button, send) {
+  const [on, values] = [button.dataset.on ?? "", "value" in button.dataset ? [read(button, "value")] : []];
+  const show = () => {
+    button.classList.add("ho-ahead");
+    if (button.matches(".ho-switch")) [button.ariaPressed, button.dataset.value] = [`${values[0]}`, `${!values[0]}`];
+  };
+  show();
+  send({ on, values, restore: show });
+}
+
 /** Do what a button asks of the browser alone. @param {HTMLElement} button @param {HTMLElement} root */
 async function serve(button, root) {
   if ("enlarge" in button.dataset) {
@@ -156,7 +168,7 @@ function listen(root, send, remark) {
   });
   root.addEventListener("click", (event) => {
     const button = hit(event, "button:not([aria-disabled])");
-    if (button?.dataset.on) send({ on: button.dataset.on, values: "value" in button.dataset ? [read(button, "value")] : [] });
+    if (button?.dataset.on) push(button, send);
     else if (button) serve(button, root).then(remark, () => remark("The browser did not allow that."));
   });
   root.addEventListener("input", ({ target }) => {
@@ -179,7 +191,7 @@ export function mount(root, state, ask) {
   const fresh = document.createElement("div");
   /** @type {Deed[]} */
   const queue = [];
-  let [html, latest, busy, timer, fade, jumps] = [scene.innerHTML, "", false, 0, 0, 0];
+  let [html, busy, timer, fade, jumps] = [scene.innerHTML, false, 0, 0, 0];
   /** @param {string} words */
   const say = (words) => {
     clearTimeout(fade);
@@ -198,9 +210,6 @@ export function mount(root, state, ask) {
 
   /** @type {Send} */
   const send = async (deed) => {
-    // While Python loads, an impatient second click on Play must not mean Pause.
-    if (busy && status.textContent && JSON.stringify(deed) === latest) return;
-    latest = JSON.stringify(deed);
     if (deed.glides && queue.at(-1)?.on === deed.on) queue.pop();
     queue.push(deed);
     if (busy) return;
@@ -232,7 +241,7 @@ export function mount(root, state, ask) {
   /** Go straight to another state, and drop whatever was waiting. @param {Reply} reply */
   const jump = (reply) => {
     ({ state, html } = reply);
-    [queue.length, latest, jumps] = [0, "", jumps + 1];
+    [queue.length, jumps] = [0, jumps + 1];
     root.classList.remove("ho-dragging");
     draw();
     animate();

@@ -85,11 +85,11 @@ class Playground(HandsOn):
             self.go_to(run.moment(self.setup["step"]) + by)
 
     def play(self) -> None:
-        """Pause, or play on. At the end, play from the start."""
-        run, playing = self._run(), self.playing
-        if run and run.moment(self.setup["step"]) == run.last and not playing:
+        """Play on. At the end, play from the start."""
+        run = self._run()
+        if run and run.moment(self.setup["step"]) == run.last:
             self.go_to(0)
-        self.playing = not playing
+        self.playing = True
 
     def tick(self) -> None:
         """Play the next moment."""
@@ -192,7 +192,8 @@ class Playground(HandsOn):
 
     def _draw_player(self, scene: Scene, run: Run | None, moment: int) -> None:
         last = run.last if run else 0
-        scene.button("Pause" if self.playing else "Play", self.play, primary=True, enabled=last > 0)
+        label, on = ("Pause", partial(self.step, 0)) if self.playing else ("Play", self.play)
+        scene.button(label, on, primary=True, enabled=last > 0)
         if not self.small:
             scene.button("Back", partial(self.step, -1), enabled=moment > 0)
             scene.button("Step", partial(self.step, 1), enabled=moment < last)

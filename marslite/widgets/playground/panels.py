@@ -104,7 +104,7 @@ def story(run: Run, moment: int) -> str:
     if moment <= run.n_steps:
         return f"Growing adds what lowers the training error most: {added}.{stop}"
     swap = f" It takes back {added}, as that makes a better model of this size." if added else ""
-    return f"Pruning removes what is missed least: {removed}.{swap}"
+    return f"Pruning removes the term that helps least: {removed}.{swap}"
 
 
 def _listed(run: Run, positions: np.ndarray) -> str:
