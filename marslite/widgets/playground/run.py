@@ -70,9 +70,10 @@ def data_options(setup: Setup, changes: Changes) -> dict[str, Any]:
 
 
 def fit_options(setup: Setup) -> dict[str, Any]:
-    """Return the keywords of `fit`."""
+    """Return the keywords of `fit`. Every stage is shown by least squares, so none has a ridge."""
     names = {"names": list(DATA_SETS[setup["data"]].names)}
-    return names | {key: setup[key] for key in FIT_SETTINGS if setup[key] != AUTO}
+    plain = {"ridge": 0} if setup["degree"] > 1 else {}
+    return names | plain | {key: setup[key] for key in FIT_SETTINGS if setup[key] != AUTO}
 
 
 def run_for(setup: Setup, changes: Changes) -> Run | None:
