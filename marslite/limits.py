@@ -29,7 +29,9 @@ def memory_needed(n_rows: int, n_columns: int, settings: Settings, n_indicators:
     active = max(ACTIVE_ROWS * math.sqrt(slots), ACTIVE_SHARE * used)
     parents = 1 + (active if settings.degree > 1 else 0)
     span = 1 if settings.textbook else spans(n_rows, n_rows, n_columns, settings)[1]
-    per_value = (12 if n_rows <= 2 * BLOCK else 4) + 56 / span  # its row and x; more for each knot
+    per_value = (
+        16 if n_rows * n_columns <= BLOCK else 12 if n_rows <= 2 * BLOCK else 4
+    ) + 56 / span  # its row and x; more for each knot
     search = numeric * (12 + parents * per_value) + 16 * parents  # the sorted columns come first
     in_passing = 70 * min(n_rows * numeric, max(n_rows, BLOCK))
     return n_rows * (16 * n_columns + 8 * slots + search) + in_passing + 40 * slots**2
@@ -85,7 +87,8 @@ def _check_scale(ranges: dict[str, float], degree: int) -> None:
 
 def _check_reach(x: Array, name: str) -> None:
     """The search avoids far values on one side of a column, but cannot avoid them on both."""
-    low, lower, centre, upper, high = np.quantile(x, [0, 0.25, 0.5, 0.75, 1])
+    quarters = np.arange(5) * (len(x) - 1) / 4  # np.quantile takes several times as long
+    low, lower, centre, upper, high = np.interp(quarters, np.arange(len(x)), np.sort(x))
     if min(centre - low, high - centre) > MAX_REACH * math.sqrt(len(x)) * (upper - lower) > 0:
         raise ValueError(
             f"Column {name!r} runs from {low:g} to {high:g}, but half of "

@@ -1,15 +1,15 @@
 """The least-squares fits behind the passes, as QR factorisations (chapter 9 and appendix C)."""
 
-from functools import cache
+from itertools import accumulate
 
 import numpy as np
 
 from marslite.basis import Array, Index
 
 ONE_ROUND = 0.2  # Gram-Schmidt hardly magnifies rounding error in a term with this share of novelty
-RIDGE = (
-    1e-12  # far above the rounding error of a dot product, and far below any novelty that counts
-)
+RIDGE = 1e-12  # far above a dot product's rounding error, and far below any novelty that counts
+TINY = np.finfo(float).tiny ** 0.5  # stands in for the length of a constant column
+FRAGILE = 1e-6  # a term with a smaller share of novelty leaves too few digits in R's inverse
 
 
 class Projection:
@@ -25,12 +25,11 @@ class Projection:
         self.root = np.ones(len(y)) if weights is None else np.sqrt(weights)
         self.Q = np.empty((capacity, len(y)))
         self.R = np.zeros((capacity, capacity))  # the terms' coordinates along Q
-        self.qy = np.zeros(capacity)  # y's coordinates along Q
+        self.qy = np.zeros(capacity)  # the centred y's coordinates along Q
         # Centring first keeps the digits of a y that is far from zero, or constant.
-        centre = y[0] + np.average(y - y[0], weights=weights)
-        self.residual = self.root * (y - centre)
+        self.centre = y[0] + (y - y[0]).dot(self.root**2) / self.root.dot(self.root)
+        self.residual = self.root * (y - self.centre)
         self.add(self.root, 0.0)
-        self.qy[0] += centre * self.R[0, 0]
         self.tss: float = self.rss
         self.centred = self.residual.copy()
 
@@ -48,19 +47,23 @@ class Projection:
 
     def add(self, vector: Array, tolerance: float) -> bool:
         """Add a term, unless no more than the share `tolerance` of its sum of squares is new."""
-        k, squares = self.size, vector.dot(vector)
-        Q, rest, along = self.Q[:k], vector, np.zeros(k)
-        for _ in range(2):  # a second round removes the rounding error of the first
-            parts = Q.dot(rest)
-            rest, along = rest - parts.dot(Q), along + parts
-            if (novelty := rest.dot(rest)) <= tolerance * squares or k == len(self.Q):
-                return False
-            if novelty > ONE_ROUND * squares:
-                break
+        k, squares = self.size, float(vector.dot(vector))
+        Q = self.Q[:k]
+        along = Q.dot(vector)
+        if squares - along.dot(along) < (tolerance - RIDGE) * squares:  # plainly nothing new
+            return False
+        rest = vector - along.dot(Q)
+        novelty = float(rest.dot(rest))
+        if tolerance * squares < novelty <= ONE_ROUND * squares:
+            again = Q.dot(rest)  # a second round removes the rounding error of the first
+            rest -= again.dot(Q)
+            along, novelty = along + again, float(rest.dot(rest))
+        if novelty <= tolerance * squares or k == len(self.Q):
+            return False
         self.R[:k, k], self.R[k, k] = along, novelty**0.5
-        q = np.divide(rest, self.R[k, k], out=self.Q[k])
-        self.qy[k] = q.dot(self.residual)
-        self.residual -= self.qy[k] * q
+        q = np.multiply(rest, novelty**-0.5, out=self.Q[k])
+        self.qy[k] = qy = q.dot(self.residual)
+        self.residual -= np.multiply(q, qy, out=rest)
         self.rss = float(self.residual.dot(self.residual))
         self.size += 1
         return True
@@ -84,52 +87,73 @@ class Projection:
 
     def rss_of_lines(self, X: Array, columns: list[int]) -> list[float]:
         """Return the RSS of a linear regression on these columns: of y, and of the residual."""
-        lines = X.T[columns]
-        lines -= (lines.dot(self.root**2) / self.root.dot(self.root))[:, None]
+        lines = X.T.take(columns, axis=0)
+        lines -= lines.dot(self.Q[0] ** 2)[:, None]
         if self.weights is not None:
             lines *= self.root
-        products = lines @ lines.T
-        scale = np.sqrt(products.diagonal()[:, None]) + np.finfo(float).tiny ** 0.5
-        along = np.array([lines.dot(self.centred), lines.dot(self.residual)]).T / scale
-        explained = np.vecdot(along.T, _solve(products / scale / scale.T, along).T)
-        return [self.tss - explained[0], self.rss - explained[1]]
+        products = lines.dot(lines.T)
+        scale = np.sqrt(products.diagonal()) + TINY
+        along = np.array([lines.dot(self.centred), lines.dot(self.residual)]) / scale
+        explained = np.vecdot(along, _solve(products / scale / scale[:, None], along.T).T)
+        return [self.tss - explained.item(0), self.rss - explained.item(1)]
 
     def triangle(self, size: int) -> Array:
         """Return R in [first `size` terms, y] = QR: all that least squares needs of the rows."""
         triangle = np.zeros((size + 1, size + 1))
         triangle[:size, :size] = self.R[:size, :size]
         triangle[:size, size] = self.qy[:size]
+        triangle[0, size] += self.centre * self.R[0, 0]
         triangle[size, size] = np.sqrt(self.rss + self.qy[size:] @ self.qy[size:])
         return triangle
 
 
 class Triangle:
-    """The fit of the last column of `data` on the others: their `coef` and their `novelty`."""
+    """The fit of the last column of `data` on the others: their `coef` and their `novelty`.
+
+    Write the terms as QR. `inverse` is the inverse of R, above a row of y's coordinates along Q.
+    """
+
+    fragile = False  # are the terms so nearly dependent that `without` must start from R again?
 
     def __init__(self, data: Array) -> None:
-        self.size = k = data.shape[1] - 1
-        self.R = np.zeros((k + 1, k + 1))
-        self.R[: len(data)] = np.linalg.qr(data, mode="raw")[0].T[: k + 1]
-        self.R *= _upper(1 << k.bit_length())[: k + 1, : k + 1]  # np.triu takes as long as the QR
-        inverse = np.linalg.inv(self.R[:k, :k]).astype(float, copy=False)
-        self.coef: Array = inverse.dot(self.R[:k, k])
-        self.novelty: Array = 1 / np.vecdot(inverse, inverse)  # exercise 9.3
+        k = data.shape[1] - 1
+        self.R = R = np.zeros((k + 1, k + 1))
+        R[: len(data)] = np.linalg.qr(data, mode="raw")[0].T[: k + 1]
+        R *= np.arange(k + 1) >= np.arange(k + 1)[:, None]  # np.triu takes as long as the QR
+        self._set(np.concatenate([np.linalg.inv(R[:k, :k]), R[None, :k, k]]), R.item(k, k) ** 2)
+        self.fragile = any(self.novelty < FRAGILE * np.vecdot(R.T, R.T)[:k])
+
+    def _set(self, inverse: Array, rss: float) -> None:
+        self.inverse, self.rss, self.size = inverse, rss, len(inverse) - 1
+        self.coef: Array = inverse[:-1].dot(inverse[-1])
+        self.novelty: Array = np.reciprocal(np.vecdot(inverse[:-1], inverse[:-1]))  # exercise 9.3
 
     def leading_rss(self) -> list[float]:
         """Return the RSS of the first term alone, of the first two, and so on."""
-        left_over: list[float] = (self.R[:0:-1, -1] ** 2).cumsum()[::-1].tolist()
-        return left_over
+        gains = [along * along for along in self.inverse[-1, :0:-1].tolist()]
+        return list(accumulate(gains, initial=self.rss))[::-1]
 
     def without(self, m: int) -> "Triangle":
-        """Return the fit without term m."""
-        return Triangle(np.concatenate([self.R[:, :m], self.R[:, m + 1 :]], axis=1))
+        """Return the fit without term m.
+
+        Row m of `inverse` says how much each column of Q uses term m. We rotate each column against
+        a blend of those before it, so that it uses none. The last blend is the term's new part.
+        """
+        if self.fragile:
+            return Triangle(np.delete(self.R, m, axis=1))
+        others = np.concatenate([self.inverse[:m], self.inverse[m + 1 :]])
+        use, later = self.inverse[m, m:], others[:, m:]
+        length = np.hypot.accumulate(use)
+        blend = np.add.accumulate(later * use, axis=1)
+        new_part = blend.item(-1) / length.item(-1)
+        cosine, sine = length[:-1] / length[1:], use[1:] / length[1:]
+        np.subtract(cosine * later[:, 1:], sine / length[:-1] * blend[:, :-1], out=later[:, :-1])
+        smaller = object.__new__(Triangle)  # which has no R, and needs none
+        smaller._set(others[:, :-1], self.rss + new_part**2)
+        return smaller
 
 
 def _solve(products: Array, along: Array) -> Array:
     """Solve the normal equations of vectors of length at most 1, which may be dependent."""
-    return np.linalg.solve(products + RIDGE * np.eye(len(products)), along).astype(float)
-
-
-@cache
-def _upper(size: int) -> Array:
-    return np.triu(np.ones((size, size)))
+    products.flat[:: len(products) + 1] += RIDGE
+    return np.linalg.solve(products, along).astype(float, copy=False)

@@ -83,6 +83,18 @@ def test_long_columns_that_are_fetched_anew(monkeypatch):
     assert_same_steps(X, y, degree=2, max_terms=13)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_columns_that_are_mostly_at_one_end_are_searched_by_grade(monkeypatch, sign):
+    monkeypatch.setattr(grid, "BLOCK", 400)
+    rng = np.random.default_rng(0)
+    X = rng.random((200, 5)) * (rng.random((200, 5)) < [0.1, 1, 0.4, 0.2, 0.45])
+    y = abs(X - 0.5).sum(axis=1) + 3 * X[:, 1] * X[:, 2] + 0.05 * rng.normal(size=200)
+    X = 7 + sign * X
+    columns = grid.SortedColumns(X, [0, 1, 2, 3, 4], Settings(), ())
+    assert [0] in columns.blocks([0, 1, 2, 3, 4], 200)
+    assert_same_steps(X, y, degree=2, max_terms=13, weights=rng.uniform(0.5, 2, 200))
+
+
 def test_the_indicators_of_two_categories():
     rng = np.random.default_rng(0)
     a, b, x = rng.integers(6, size=200), rng.integers(3, size=200), rng.random(200)

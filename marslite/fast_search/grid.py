@@ -1,7 +1,8 @@
 """The knots of `marslite.knots`, for many columns at once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,12 +14,15 @@ from marslite.settings import Settings
 
 BLOCK = 120_000  # a parent's columns are searched about this many values at a time: a cacheful
 SORT_BLOCK = 20_000  # short columns are sorted together, about this many values at a time
+SPARSE = 1 / 2, 1 / 4, 1 / 8  # columns are graded by the share of rows that are not at one end
+
+Rows = NDArray[np.intp | np.int32]  # the second is slower to index with, but smaller
 
 
 class Grid(NamedTuple):
     """One parent's active rows, sorted by each of some columns and cut into bins."""
 
-    rows: NDArray[np.int32]  # numbered among the active rows
+    rows: Rows  # numbered among the active rows
     x: Array
     cuts: Index  # how many rows lie before each cut: from none to all, at most `width` apart
     knots: Array  # the knot at each cut, or NaN
@@ -31,44 +35,59 @@ class SortedColumns:
     def __init__(
         self, X: Array, columns: list[int], settings: Settings, linear: Collection[int]
     ) -> None:
-        self.settings, self.linear, self.n_columns = settings, linear, X.shape[1]
+        self.settings, self.linear, self.n_columns = settings, set(linear), X.shape[1]
         self.place = {column: k for k, column in enumerate(columns)}
-        self.X, self.order = X, np.empty((len(columns), len(X)), np.int32)
-        self.x = np.empty(self.order.shape) if len(X) <= BLOCK else None  # not kept if long
-        self.n_values = np.empty(len(columns), int)
+        shape = len(columns), len(X)
+        self.X, self.order = X, np.empty(shape, np.intp if X.size <= BLOCK else np.int32)
+        self.x = np.empty(shape) if len(X) <= BLOCK else None  # not kept if long
+        self.few_values = FEW_VALUES if settings.default_spans else 0
+        self.n_values, self.sparseness = dict.fromkeys(columns, len(X)), dict.fromkeys(columns, 0)
         at_once = max(1, SORT_BLOCK // len(X))
         for some in (slice(k, k + at_once) for k in range(0, len(columns), at_once)):
             self.order[some], x = _sort(X.T[columns[some]])
-            self.n_values[some] = [1 + np.count_nonzero(row[1:] > row[:-1]) for row in x]
+            rises = x[:, 1:] > x[:, :-1]
+            for k in np.flatnonzero(~rises.all(axis=1)):
+                j, row = columns[some][k], x[k]
+                self.n_values[j] = 1 + int(np.count_nonzero(rises[k]))
+                others = int(min(np.count_nonzero(row != row[end]) for end in (0, -1)))
+                self.sparseness[j] = sum(others < share * len(X) for share in SPARSE)
             if self.x is not None:
                 self.x[some] = x
+
+    def blocks(self, columns: list[int], m: int) -> Iterator[list[int]]:
+        """Split columns of m rows into blocks. If there is much to do, each is of one grade."""
+        grade = self.sparseness.__getitem__ if 2 * m * len(columns) > BLOCK else lambda j: 0
+        for alike in (list(group) for _, group in groupby(sorted(columns, key=grade), grade)):
+            n_blocks = min(len(alike), 1 + m * len(alike) // BLOCK)
+            yield from (alike[k::n_blocks] for k in range(n_blocks))
 
     def values(self, columns: list[int]) -> Array:
         """Return a copy of these columns, sorted."""
         if self.x is None:
             return np.array([self.X[:, j].take(self.order[self.place[j]]) for j in columns])
-        return self.x[[self.place[j] for j in columns]]
+        return self.x.take([self.place[j] for j in columns], axis=0)
 
     @cached_property
     def run_ends(self) -> NDArray[np.int32]:
         """For each sorted value, the position just after its run of equal values."""
-        result = np.empty_like(self.order)
+        result = np.empty(self.order.shape, np.int32)
         for column, k in self.place.items():
             x = self.values([column])[0]
             ends = np.append(1 + np.flatnonzero(x[1:] > x[:-1]), len(x))
             result[k] = np.repeat(ends, np.diff(ends, prepend=0))
         return result
 
-    def grid(self, columns: list[int], number: NDArray[np.int32], m: int) -> Grid:
+    def grid(self, columns: list[int], number: Rows, m: int) -> Grid:
         """Lay out the knots. `number` numbers the m active rows, and is -1 on the others."""
         chosen, n = np.array([self.place[column] for column in columns]), len(number)
         lane = np.arange(len(columns))[:, None]  # a column's row in the arrays that we return
-        start, tied = n * lane, self.n_values[chosen].min() < n
+        few = [m == n and self.n_values[j] <= self.few_values for j in columns]
+        start, tied = n * lane, any(few) or any(self.n_values[j] < n for j in columns)
         x = whole = self.values(columns)
-        rows = self.order[chosen]
+        rows = self.order.take(chosen, axis=0)
         if m < n:
             rows = number.take(rows, mode="wrap")
-            places = np.flatnonzero(rows >= 0).reshape(-1, m)  # of the active rows, in whole.flat
+            places = (rows.ravel() >= 0).nonzero()[0].reshape(-1, m)  # active rows, in whole.flat
             rows, x = rows.take(places, mode="wrap"), whole.take(places, mode="wrap")
 
         def position(cuts: Index) -> Index:
@@ -84,13 +103,12 @@ class SortedColumns:
 
         end_span, min_span = spans(n, m, self.n_columns, self.settings)
         width, top = 1 if self.settings.textbook else min_span, x[:, -1:]
-        first = np.full(lane.shape, m - 1 - rows_skipped(n, end_span, min_span))
+        first = m - 1 - rows_skipped(n, end_span, min_span)
         if tied:  # the count starts after the rows that would put a knot on the top value
             at_top = (x == top).sum(axis=1, keepdims=True)
             first -= at_top - (whole.take(start + position(m - at_top), mode="clip") < top)
         cuts = np.minimum(np.maximum(first % width + np.arange(-width, m + width, width), 0), m)
-        few = (self.n_values[chosen] <= FEW_VALUES) & (m == n and self.settings.default_spans)
-        if few.any():
+        if any(few):
             cuts = _cut_between_values(cuts, x, few)
 
         if self.settings.textbook:
@@ -99,17 +117,18 @@ class SortedColumns:
             below = position(cuts)
             knots = whole.take(start + below, mode="clip")
             keep = clear_of_the_ends(below, cuts, m - cuts, end_span) & (knots < top) & (cuts > 0)
-            if few.any():
+            if any(few):
                 second, second_last = x[:, [min(1, m - 1)]], x[:, [m - 2]]
                 keep[few] = ((second < knots) & (knots < second_last) & (cuts > 0))[few]
-        if tied or few.any():  # keep one of each run of equal knots
+        if tied:  # keep one of each run of equal knots
             keep[:, 1:] &= ~(keep[:, :-1] & (knots[:, 1:] == knots[:, :-1]))
-        if self.linear:
-            keep[[column in self.linear for column in columns]] = False
-        return Grid(rows, x, cuts, np.where(keep, knots, np.nan), min(width, m))
+        knots = np.where(keep, knots, np.nan)
+        if not self.linear.isdisjoint(columns):
+            knots[[column in self.linear for column in columns]] = np.nan
+        return Grid(rows, x, cuts, knots, min(width, m))
 
 
-def _cut_between_values(cuts: Index, x: Array, few: NDArray[np.bool_]) -> Index:
+def _cut_between_values(cuts: Index, x: Array, few: list[bool]) -> Index:
     """Add a cut wherever x rises, in the columns that have few values."""
     extra = np.zeros((len(x), FEW_VALUES), np.intp)
     for j in np.flatnonzero(few):
@@ -131,8 +150,8 @@ def _sort(x: Array) -> tuple[Index, Array]:
     order |= np.arange(x.shape[1])
     order.sort()
     order &= last_bits
-    ordered = np.array([row.take(places) for row, places in zip(x, order, strict=True)])
-    for j in np.flatnonzero((ordered[:, 1:] < ordered[:, :-1]).any(axis=1)):
+    ordered = x.take(order + np.arange(0, x.size, x.shape[1])[:, None], mode="wrap")
+    for j in (ordered[:, 1:] < ordered[:, :-1]).any(axis=1).nonzero()[0]:
         finer = ordered[j].argsort(kind="stable")
         order[j], ordered[j] = order[j, finer], ordered[j, finer]
     return order.astype(np.intp, copy=False), ordered

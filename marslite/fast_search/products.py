@@ -9,63 +9,83 @@ where gl is the dot product of g and l, and so on. The line comes last in each r
 the last entries of gg and gr are ll and lr.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from marslite.basis import Array
 from marslite.fast_search.sums import Hinges, Indicators
 from marslite.search import CROWDED, TOLERANCE
 
-TINY = np.finfo(float).tiny
-
 
 class Products:
     """The dot products of one parent's candidates on some columns."""
 
     def __init__(
-        self, columns: list[int], terms: Hinges | Indicators, b: Array, start: Array
+        self, columns: list[int], terms: Hinges | Indicators, b: Array, start: Array, qy: Array
     ) -> None:
-        """`start` holds the parent b times the unit intercept, and b times the centred y."""
+        """`start` holds the parent b times the centred y, and then b q for the first terms q."""
         self.columns, self.terms = columns, terms
-        g1, gr = terms.dot(start)
-        self.crowded: Array | None = None  # the novelty below which a knot is crowded
-        if isinstance(terms, Indicators):
-            gg = gl = terms.dot(b[None] ** 2)[0]
-        else:
-            gg, gl, spread = terms.squares(b, g1, start[0].sum())
-            self.crowded = CROWDED * spread
-            self.crowded[:, -1] = -np.inf
-        self.floor = TOLERANCE * gg
-        self.floor[np.isnan(terms.knots)] = np.inf
-        self.gg, self.gl, self.gr = gg - g1 * g1, gl - g1 * g1[:, -1:], gr.copy()
+        v = terms.dot(start)
+        self.gg, self.gl = terms.squares(b)
+        self.gr, self.floor = v[0].copy(), TOLERANCE * self.gg
+        self.floor[np.isnan(terms.knots) | (self.floor <= 0)] = np.inf
+        self.crowded = self.floor  # a knot with no more novelty than this is crowded, or unusable
+        self.spread: Callable[[], Array] | None = None  # put off, as most blocks never come first
+        if isinstance(terms, Hinges):
+            self.spread = partial(terms.spread, self.gg.copy(), v[1].copy(), start[1].sum())
         self.ll, self.lr, self.line_floor = self.gg[:, -1:], self.gr[:, -1:], self.floor[:, -1:]
+        self.take_out(v[1:], qy)
 
-    def update(self, bq: Array, qy: Array) -> None:
-        """Take new terms q out of g, l and r, given b q and q.y for each."""
-        v = self.terms.dot(bq)
+    def take_out(self, v: Array, qy: Array) -> None:
+        """Take new terms q out of g, l and r, given g.q and q.y for each."""
+        by_column = v.swapaxes(0, 1)
         self.gr -= qy.dot(v.reshape(len(qy), -1)).reshape(self.gr.shape)
-        self.gl -= np.einsum("qjk,qj->jk", v, v[..., -1])
+        self.gl -= (by_column[:, None, :, -1] @ by_column)[:, 0]
         v *= v
         self.gg -= np.add.reduce(v)
 
-    def line_is_new(self, row: int) -> bool:
-        """Say whether the model still lacks the line of the column in this row."""
-        return bool(self.ll.item(row) > self.line_floor.item(row))
 
-    def gains(self, crowding: bool) -> Array:
-        """Apply the formula at the top of this file. Where there is no candidate, give -inf."""
-        inverse = (self.ll > self.line_floor) / np.maximum(self.ll, TINY)  # 0 if l is not new
-        slope = self.gl * inverse
-        slope[:, -1] = 0  # so that the line is scored against the model alone
-        novelty = self.gg - slope * self.gl
-        unusable = novelty <= self.floor
-        novelty[unusable] = np.inf
-        gains: Array = self.gr - slope * self.lr
+class Gains:
+    """The formula at the top of this file, for one step. No candidate left gains more than `top`.
+
+    Few candidates are ever asked for. So we do not sort them, and we deal with those of little
+    novelty only when one of them comes first.
+    """
+
+    def __init__(self, block: Products, crowding: bool) -> None:
+        if not crowding:
+            block.crowded, block.spread = block.floor, None  # for good, which frees their memory
+        self.block, self.line_is_new, self.checked = block, block.ll > block.line_floor, False
+        ll = np.where(self.line_is_new, block.ll, np.inf)
+        slope = block.gl / ll
+        self.novelty = np.maximum(block.gg - slope * block.gl, block.floor)
+        self.gains = gains = block.gr - slope * block.lr
         gains *= gains
-        gains /= novelty
-        gains[:, :-1] += gains[:, -1:].copy()
-        if crowding and self.crowded is not None:
-            gains[novelty <= self.crowded] /= 2
+        gains /= self.novelty
+        gains += block.lr * block.lr / ll
+        self._find_top()
+
+    def _find_top(self) -> None:
+        self.place = int(self.gains.argmax())
+        self.top = self.gains.item(self.place)
+
+    def pop(self) -> tuple[int, float, bool] | None:
+        """Remove the top candidate, and return its column, its knot and whether its line is new.
+
+        If its gain is in doubt, correct all the gains and return None.
+        """
+        block, k, found = self.block, self.place, None
+        if block.spread:
+            block.crowded, block.spread = np.maximum(CROWDED * block.spread(), block.floor), None
+        if self.checked or self.novelty.item(k) > block.crowded.item(k):
+            row, self.gains.flat[k] = k // self.gains.shape[1], -np.inf
+            found = block.columns[row], block.terms.knots.item(k), self.line_is_new.item(row)
         else:
-            self.crowded = None  # it is never needed again
-        gains[unusable] = -np.inf
-        return gains
+            crowded = self.novelty <= block.crowded
+            crowded[:, -1], self.novelty[:, -1:], self.checked = False, block.ll, True
+            self.gains[crowded] /= 2
+            self.gains[self.novelty <= block.floor] = -np.inf
+        self._find_top()
+        return found

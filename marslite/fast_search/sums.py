@@ -7,10 +7,9 @@ row for each column searched, and in it an entry for each knot and then one for 
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marslite.basis import Array, Index
-from marslite.fast_search.grid import BLOCK, Grid
+from marslite.fast_search.grid import BLOCK, Grid, Rows
 from marslite.search import LINEAR
 
 
@@ -26,21 +25,29 @@ class Hinges:
         """`fetch` returns the values of the grid's first column on the active rows."""
         rows, x, cuts, knots, width = grid
         p, m = x.shape
-        median = (x[:, (m - 1) // 2] + x[:, m // 2])[:, None] / 2
-        self.mirrored = mirrored = x[:, -1:] - median <= median - x[:, :1]
-        sign, self.low = np.where(mirrored, -1, 1), np.where(mirrored, x[:, -1:], x[:, :1])
-        cuts = np.where(mirrored, m - cuts[:, ::-1], cuts)
+        lowest, highest = x[:, :1], x[:, -1:]
+        self.median = (x[:, (m - 1) // 2, None] + x[:, m // 2, None]) / 2
+        self.mirrored = mirrored = highest - self.median <= self.median - lowest
+        sign, self.low = np.where(mirrored, -1, 1), np.where(mirrored, highest, lowest)
+        cuts = np.where(mirrored, m - cuts[..., ::-1], cuts)
         self.knots = np.where(mirrored, knots[:, -2::-1], knots[:, 1:])
+        self.knots[:, -1] = LINEAR
 
-        self.knots[:, -1], self.median = LINEAR, median
+        lane, depth = np.arange(p)[:, None], np.arange(width)[:, None, None]
+        places = (m * lane + (m - 1) * mirrored + sign * cuts[:, :-1]) + sign * depth
+        self.rows, self.ones = rows.take(places, mode="wrap"), np.ones(width)
+        self.rows[depth >= cuts[:, 1:] - cuts[:, :-1]] = m
 
-        depth = np.arange(width)[:, None, None]
-        first = m * np.arange(p)[:, None] + (m - 1) * mirrored + sign * cuts[:, :-1]
-        places = first + sign * depth
-        self.rows, sizes = rows.take(places, mode="wrap"), cuts[:, 1:] - cuts[:, :-1]
-        lanes, bins = np.nonzero(sizes < width)
-        short = self.rows[:, lanes, bins]
-        self.rows[:, lanes, bins] = np.where(depth[:, 0] < sizes[lanes, bins], short, m)
+        # Columns that are mostly at their low end, as counts often are, have no knot among those
+        # rows. One matrix product with `level`, which marks them, sums them faster than bins do.
+        self.level: Array | None = None
+        if m <= BLOCK and not np.count_nonzero(self.median != self.low):
+            bins = (cuts[:, 1:] < (x == self.low).sum(axis=1)[:, None]).sum(axis=1).min()
+            self.level = np.zeros((p, m + 1))
+            self.level[lane, self.rows[..., :bins]] = 1
+            self.rows, self.knots = self.rows[..., bins:].copy(), self.knots[:, bins:].copy()
+            places = places[..., bins:]
+        self.rows = self.rows.reshape(width, -1)
         # A longer column has a block to itself, and is measured anew each time to save memory.
         self.fetch, self.kept = fetch, self._from_low(x, places) if m <= BLOCK else None
 
@@ -50,57 +57,68 @@ class Hinges:
         Then a hinge's sums hold no x that is larger than the hinge's own height, and subtracting
         one from another loses few digits.
         """
-        t = np.fmax(abs(self.knots - self.low), 0)  # and 0 where there is no knot
-        t[:, -1:] = abs(self.median - self.low)
+        t = self.knots.copy()
+        t[:, -1:] = self.median
+        t = np.fmax(abs(t - self.low), 0)  # and 0 where there is no knot
         x -= self.low
-        return np.abs(x, out=x).take(places, mode="wrap"), t
+        return np.abs(x, out=x).take(places.reshape(self.rows.shape), mode="wrap"), t
 
     def _bins(self) -> tuple[Index, Array, Array]:
-        rows = self.rows.astype(np.intp)
+        rows = self.rows.astype(np.intp, copy=False)
         return rows, *(self.kept or self._from_low(self.fetch()[None], rows))
 
     def dot(self, bq: Array) -> Array:
         """Return g.q for every knot, and then l.q, for each row b q of `bq`."""
         rows, x, t = self._bins()
+        in_bins = bq.take(rows, axis=1, mode="wrap")
         # A complex number only carries the two running sums together, in the time of one.
-        below = np.empty((len(bq), *t.shape), complex)
-        at_once = max(1, BLOCK // rows.size)
-        for k in range(0, len(bq), at_once):
-            in_bins = bq[k : k + at_once].take(rows, axis=1, mode="wrap")
-            below.real[k : k + at_once] = np.add.reduce(in_bins, axis=1)
-            below.imag[k : k + at_once] = np.einsum("qijk,ijk->qjk", in_bins, x)
-        below.cumsum(axis=2, out=below)
+        below = np.empty((len(bq), t.size), complex)
+        below.real = self.ones @ in_bins
+        in_bins *= x
+        below.imag = self.ones @ in_bins
+        below = below.reshape(-1, *t.shape)
+        if self.level is not None:
+            below[..., 0] += bq @ self.level.T
+        np.add.accumulate(below, axis=2, out=below)
         v: Array = t * below.real
         v -= below.imag  # t sum(b q) - sum(b x q)
         return v
 
-    def squares(self, b: Array, g1: Array, b1: float) -> tuple[Array, Array, Array]:
-        """Return gg and gl (both end with ll), and each upper hinge's spread about its mean.
-
-        g1 and b1 are the dot products of g and b with the intercept, scaled to length 1.
-        """
+    def squares(self, b: Array) -> tuple[Array, Array]:
+        """Return gg and gl. Both end with ll."""
         rows, x, t = self._bins()
         bb = (b * b).take(rows, mode="wrap")
         bbx = bb * x
-        in_bins = bb.sum(axis=0), bbx.sum(axis=0), np.einsum("ijk,ijk->jk", bbx, x)
-        s0, s1, s2 = (sums.cumsum(axis=1) for sums in in_bins)  # over the rows below t
+        sums = np.array([self.ones @ each for each in (bb, bbx, bbx * x)]).reshape(3, *t.shape)
+        if self.level is not None:  # where x is 0, and so is the line
+            sums[0, :, 0] += self.level.dot(b * b)
+        s0, s1, s2 = np.add.accumulate(sums, axis=2, out=sums)  # over the rows below t
         gb, gx = t * s0 - s1, t * s1 - s2
         gg, gl = t * gb - gx, t[:, -1:] * gb - gx
-        # The upper hinge is g in a mirrored column, and otherwise its reflection: g - b (t - x).
-        reflection = t * (t * s0[:, -1:] - 2 * s1[:, -1:]) + s2[:, -1:] - gg
-        reflection -= (g1[:, -1:] + (t - t[:, -1:]) * b1 - g1) ** 2
-        spread = np.where(self.mirrored, gg - g1 * g1, reflection)
+        self.totals = sums[..., -1:].copy()
         # The line takes in the far side too, so its sum of squares comes straight from the rows.
-        line = np.subtract(x, t[:, -1:], out=bbx)
+        line = np.subtract(x, t[:, -1].repeat(t.shape[1]), out=bbx)
         bb *= line
-        gg[:, -1] = gl[:, -1] = np.einsum("ijk,ijk->j", bb, line)
-        return gg, gl, spread
+        bb *= line
+        gg[:, -1] = gl[:, -1] = np.add.reduce((self.ones @ bb).reshape(t.shape), axis=1)
+        return gg, gl
+
+    def spread(self, gg: Array, g1: Array, b1: float) -> Array:
+        """Return each upper hinge's sum of squares about its mean. Call `squares` first.
+
+        g1 and b1 are the dot products of g and b with the intercept, scaled to length 1.
+        """
+        t, (s0, s1, s2) = self._bins()[2], self.totals
+        # The upper hinge is g in a mirrored column, and otherwise its reflection: g - b (t - x).
+        reflection = t * (t * s0 - 2 * s1) + s2 - gg
+        reflection -= (g1[:, -1:] + (t - t[:, -1:]) * b1 - g1) ** 2
+        return np.where(self.mirrored, gg - g1 * g1, reflection)
 
 
 class Indicators:
     """The lines b x, for columns x of zeros and ones. Only the rows with a one are visited."""
 
-    def __init__(self, ones: list[NDArray[np.int32]]) -> None:
+    def __init__(self, ones: list[Rows]) -> None:
         """Take the active rows on which each column is one. There must be some."""
         self.rows = np.concatenate(ones)
         self.starts: Index = np.cumsum([0, *map(len, ones[:-1])])
@@ -110,3 +128,8 @@ class Indicators:
         """Return l.q, for each row b q of `bq`."""
         sums = [np.add.reduceat(row.take(self.rows, mode="wrap"), self.starts) for row in bq]
         return np.array(sums)[..., None]
+
+    def squares(self, b: Array) -> tuple[Array, Array]:
+        """Return ll twice, as gg and as gl."""
+        ll = self.dot(b[None] ** 2)[0]
+        return ll, ll.copy()
