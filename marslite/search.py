@@ -142,6 +142,8 @@ EVEN_ROWS = 8  # with no skew at all, a product's top share can be 8 / n, so we 
 ADDITIVE_LEEWAY = 2  # a step that is not a product is safer, so its top share may be twice as high
 HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
 ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
+HANDFUL = 10  # a true product of skewed columns is above zero on many more rows than this
+MAX_LEAP = 30  # a handful of rows cannot vouch for a product at this many times its size on them
 
 
 def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share: float) -> bool:
@@ -150,10 +152,12 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
     Those rows would set a coefficient, which could then be wildly wrong for a new row.
     """
     b, x, t = fit.root * candidate.parent(X), X[:, candidate.column], candidate.knot
-    terms = [b * (x - x.min())] if t == LINEAR else [b * hinge(x - t), b * hinge(t - x)]
-    limit = max(max_share, EVEN_ROWS / fit.n_rows)
+    factors = [x - x.min()] if t == LINEAR else [hinge(x - t), hinge(t - x)]
+    terms, limit = [b * f for f in factors], max(max_share, EVEN_ROWS / fit.n_rows)
     if candidate.parent.degree > 0:
         suspects = [term for term in terms if top_share(term) > limit]
+        if suspects and any(can_leap(b, f) for f in factors):
+            return True
     else:  # every hinge that covers a far value has a high share, so we ask about its new part
         new = new_part(terms, candidate.line_is_new, fit)
         suspects = [new] if top_share(new) > ADDITIVE_LEEWAY * limit else []
@@ -166,6 +170,15 @@ def top_share(term: Array) -> float:
     """Return the share of a term's sum of squares that its heaviest row holds."""
     squares = term**2
     return float(squares.max() / squares.sum()) if squares.any() else 0.0
+
+
+def can_leap(b: Array, f: Array) -> bool:
+    """Say whether b * f is seen on a handful of rows, and could be far larger on a new one.
+
+    That happens when two mostly-zero columns have met only where both are small.
+    """
+    seen = b * f
+    return bool(0 < np.count_nonzero(seen) < HANDFUL and b.max() * f.max() > MAX_LEAP * seen.max())
 
 
 def new_part(terms: list[Array], line_is_new: bool, fit: Projection) -> Array:

@@ -60,6 +60,21 @@ def test_no_house_inside_the_ranges_is_priced_at_many_times_its_worth():
         assert abs(predicted).max() < 2 * y[:200].max()
 
 
+def test_a_product_seen_only_on_a_handful_of_small_values_is_passed_over(monkeypatch):
+    rng = np.random.default_rng(0)
+    X = rng.lognormal(0, 1, (600, 2)) * (rng.random((600, 2)) < 0.15)
+    X[X[:, 0] > 0, 1] = 0
+    X[:5] = rng.uniform(0.2, 0.3, (5, 2))
+    y = np.where(X.all(axis=1), 6, X[:, 0]) + rng.normal(size=600)
+
+    def prediction():
+        return marslite.fit(X, y, degree=2, linear=[0, 1]).predict([[2, 2]])[0]
+
+    assert abs(prediction()) < y.max()
+    monkeypatch.setattr(marslite.search, "MAX_LEAP", np.inf)
+    assert prediction() > 10 * y.max()
+
+
 @pytest.mark.parametrize(("n", "spread", "most"), [(200, 0.5, 1.3), (200, 1, 2), (2000, 1, 1.2)])
 def test_a_true_product_of_skewed_columns_is_found(n, spread, most):
     def error(rng):
