@@ -6,7 +6,8 @@ exports through the same code as one model.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,6 +19,8 @@ from tqdm import tqdm
 
 from marslite._data.restrictions import linear_names
 from marslite._data.sample import Sample, read_sample
+from marslite._model.families import GAUSSIAN
+from marslite._model.shrinking import shrink
 from marslite._model.term_sum import TermSum
 from marslite.basis import Array, Term
 from marslite.explain import knots
@@ -25,6 +28,7 @@ from marslite.model import Model, fit_sample
 from marslite.settings import Settings
 
 QUIET_SECONDS = 5  # a fit that is over sooner shows no progress bar
+HARD = 5  # times the usual ridge. Mixed with no ridge, this gives every strength between
 
 Mask = NDArray[np.bool_]
 Trial = tuple[Model, Array]
@@ -118,7 +122,8 @@ def fit_average(
     ----------
     X, y, family, weights, names, missing, **settings
         As for `marslite.fit`. The default `penalty` is half the usual one, since the noise that
-        each member keeps averages out.
+        each member keeps averages out. For "gaussian" the out-of-bag error also decides how many
+        members are shrunk, unless you give a `ridge`.
     n_models : int
         The number of members. More never hurts, and the time grows in proportion.
     row_share : float
@@ -139,8 +144,8 @@ def fit_average(
     >>> from marslite.averaging import fit_average
     >>> from marslite.datasets import load_ozone
     >>> average = fit_average(*load_ozone())
-    >>> len(average.members), float(average.chosen()["temp"])
-    (20, 0.95)
+    >>> len(average.members), bool(average.chosen()["temp"] > 0.9)
+    (20, True)
     """
     if not isinstance(n_models, Integral) or n_models < 2:
         raise ValueError(f"n_models must be a whole number of at least 2, not {n_models!r}.")
@@ -171,29 +176,41 @@ def _bags(y: Array, n_models: int, share: float, rng: np.random.Generator) -> It
 
 
 def _fit_bag(sample: Sample, bag: Mask, degrees: Sequence[int], **settings: Any) -> list[Trial]:
-    """Return a model of each degree, with the sum of its terms on the rows that it has not seen."""
+    """Return each kind of member, with the sum of its terms on the rows that it has not seen."""
     inside, outside = sample.take(bag), sample.take(~bag)
-    models = [fit_sample(inside, degree=d, resizable=False, **settings) for d in degrees]
-    return [(model, model.evaluate(outside, "link")) for model in models]
+    fitted = [fit_sample(inside, degree=d, resizable=False, **settings) for d in degrees]
+    return [(kind, kind.evaluate(outside, "link")) for model in fitted for kind in _kinds(model)]
+
+
+def _kinds(model: Model) -> Iterator[Model]:
+    """Yield a model unshrunk, as nearly exact tables want it, and shrunk hard, for noisy ones."""
+    if model.family is not GAUSSIAN or model.ridge is not None:
+        yield model
+        return
+    with_ridge = partial(shrink, model.forward.triangle, model.subset, model.n_rows)
+    for fit in with_ridge(0.0), with_ridge(HARD * with_ridge(None).ridge):
+        yield replace(model, coef=fit.coef, fits={len(fit.coef): fit}, ridge=fit.ridge)
 
 
 def _best_mixture(
     sample: Sample, bags: Sequence[Mask], trials: Sequence[list[Trial]]
 ) -> tuple[tuple[Model, ...], float]:
-    """Give k bags the lower degree and the rest the higher, for the best out-of-bag error."""
+    """Give each bag in turn the kind of member that best lowers the out-of-bag error.
+
+    A kind is judged by its mean over all the bags, which is far steadier than one member.
+    """
     totals, votes = np.zeros((len(trials[0]), len(sample))), len(bags) - np.sum(bags, axis=0)
     for bag, tried in zip(bags, trials, strict=True):
         totals[:, ~bag] += [sums for _, sums in tried]
     scored, family = votes > 0, sample.schema.response.family
-    lower, higher = totals[[0, -1]][:, scored] / votes[scored]
-    y, weights = sample.y[scored], sample.row_weights[scored]
-    errors = [
-        weights @ family.deviance(y, family.mean(higher + share * (lower - higher)))
-        for share in np.linspace(0, 1, len(bags) + 1)
-    ]
-    k = int(np.argmin(errors))
-    members = tuple(tried[0 if i < k else -1][0] for i, tried in enumerate(trials))
-    return members, float(errors[k] / (weights.sum() or 1))
+    kinds, y, weights = totals[:, scored] / votes[scored], sample.y[scored], sample.row_weights
+    members, total = [], np.zeros(len(y))
+    for count, tried in enumerate(trials, start=1):
+        errors = family.deviance(y, family.mean((total + kinds) / count)) @ weights[scored]
+        best = int(errors.argmin())
+        members.append(tried[best][0])
+        total += kinds[best]
+    return tuple(members), float(errors[best] / (weights[scored].sum() or 1))
 
 
 def _mean_terms(members: Sequence[Model]) -> tuple[tuple[Term, ...], Array]:

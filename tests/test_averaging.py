@@ -70,8 +70,9 @@ def test_it_predicts_better_than_one_model_and_knows_roughly_how_well(noise):
 def test_the_out_of_bag_error_does_not_flatter_a_fit_to_noise():
     rng = np.random.default_rng(0)
     X, y = rng.random((100, 5)), rng.normal(size=100)
-    average = fit_average(X, y, penalty=0)
-    assert np.mean((average.predict(X) - y) ** 2) < 0.8 * y.var() < y.var() < average.oob_error
+    unshrunk = fit_average(X, y, penalty=0, ridge=0)
+    assert np.mean((unshrunk.predict(X) - y) ** 2) < 0.8 * y.var() < y.var() < unshrunk.oob_error
+    assert y.var() < fit_average(X, y).oob_error < unshrunk.oob_error
 
 
 def test_the_seed_decides_the_result_and_the_workers_do_not(average):
@@ -125,6 +126,11 @@ def test_the_data_decide_how_many_members_have_products():
         for target in (additive, y)
     ]
     assert degrees[0] < degrees[1] and degrees[1] > 1.7
+
+
+def test_the_data_decide_how_many_members_are_shrunk():
+    clean, noisy = (fit_average(*make_friedman(150, noise=s), n_models=8) for s in (0.1, 6))
+    assert sum(m.ridge > 0 for m in clean.members) < 4 < sum(m.ridge > 0 for m in noisy.members)
 
 
 @pytest.mark.parametrize("bad", [{"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}])
