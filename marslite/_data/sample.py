@@ -240,8 +240,11 @@ def _learn_columns(
 
 
 def _of_numbers(name: str, x: Array) -> Column:
-    x = np.sort(x)
-    if not (n := int(x.searchsorted(np.nan))):  # gaps are sorted to the end
+    """Find the range and the median, without the cost of a sort."""
+    filled = x[~np.isnan(x)]
+    if not (n := len(filled)):
         return Column(name, high=0.0, gaps=len(x))
-    median = x.item((n - 1) // 2) / 2 + x.item(n // 2) / 2
-    return Column(name, (), x.item(0), x.item(n - 1), median, len(x) - n)
+    filled.partition(n // 2)
+    lower, upper = filled[: (n + 1) // 2], filled[n // 2 :]
+    low, below, high = lower[lower.argmin()], lower[lower.argmax()], upper[upper.argmax()]
+    return Column(name, (), float(low), float(high), float(below / 2 + upper[0] / 2), len(x) - n)
