@@ -207,4 +207,4 @@ def earns_its_place(terms: list[Array], rows: Index, fit: Projection) -> bool:
     rss_before, misses_before = fit.without_rows(rows, [])
     rss_after, misses_after = fit.without_rows(rows, terms)
     beats_luck = rss_before - rss_after > LUCKY_GAIN * rss_after / fit.n_rows
-    return beats_luck and misses_after < ERROR_LEFT * misses_before
+    return beats_luck and misses_after + TOLERANCE * fit.tss < ERROR_LEFT * misses_before
