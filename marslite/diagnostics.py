@@ -36,7 +36,7 @@ def influence(model: Any, X: Any, y: Any, *, weights: Any = None) -> pd.DataFram
     """Return the table of `residuals` for the training rows, with each row's `leverage`.
 
     Leverage is how far a row's fitted value moves when its y moves by 1 and the knots stay put.
-    It lies between 0 and 1, and sums to the number of terms, less what a family's penalty takes.
+    It lies between 0 and 1, and sums to the number of terms, less what a ridge takes.
 
     Examples
     --------

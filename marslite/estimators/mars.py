@@ -114,7 +114,7 @@ class MARSClassifier(AlignedScore, ClassifierMixin, Base):  # type: ignore[misc]
             self._keep(X, [self.model_])
         else:
             self.models_ = {
-                labels[k]: self._fit_sample(sample.with_response(codes == k), **settings)
+                labels[k]: self._fit_sample(sample.with_response(codes == k), ridge=0, **settings)
                 for k in self._order
             }
             self._keep(X, self.models_.values())
