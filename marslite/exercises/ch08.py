@@ -5,12 +5,12 @@ Each stage is compared with marslite's textbook algorithm, on tables small enoug
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from marslite.backward import backward_pass
-from marslite.basis import Array, Term, basis_matrix, hinge
+from marslite.basis import Array, basis_matrix, hinge
 from marslite.datasets import load_ozone
 from marslite.exercises import check, close, require
 from marslite.exercises.judging import diagnose
@@ -18,17 +18,29 @@ from marslite.forward import forward_pass
 from marslite.gcv import gcv
 from marslite.knots import candidate_knots
 from marslite.model import fit
+from marslite.widgets.figures.plain_mars import Hinge, as_plain
+from marslite.widgets.figures.stages import Crash
+from marslite.widgets.scene import Scene
+from marslite.widgets.showing import page_html, show
 
 X8 = np.arange(1.0, 9)[:, None]
 Y8 = np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
 
 
-class Hinge(NamedTuple):
-    """A factor as the chapter writes it. A term is a tuple of these."""
+def draw(**stages: Callable[..., Any]) -> None:
+    """Draw what the reader's function makes of the crash, as in ``draw(basis=my_basis)``.
 
-    column: int
-    knot: float
-    sign: int
+    A wrong answer is drawn too, if it can be. If it cannot, the stage's check says why.
+    """
+    for name, stage in stages.items():
+        scene = Scene()
+        scene.prompt(f"The crash, by your {getattr(stage, '__name__', name)}")
+        draw_stage = Crash(scene).drawer(name)
+        try:
+            draw_stage(stage)
+        except Exception:
+            continue
+        show({"text/html": page_html("", "{}", scene), "text/plain": scene.text()})
 
 
 @check
@@ -86,11 +98,11 @@ def check_forward(forward: Callable[..., Any]) -> None:
     pair = [(), (Hinge(0, 4, +1),), (Hinge(0, 4, -1),)]
     got = _terms(forward(X8, Y8, 3, 1))
     require(got[:1] == [()], "the list starts with the intercept")
-    require(len(got) <= 3, "3 slots allow only one step, since the intercept uses one")
+    require(len(got) <= 3, "a max_terms of 3 allows only one step")
     _same_terms(got, pair, "on the eight rows, one step should add the pair with the lowest RSS")
     got = _terms(forward(X8, Y8, 5, 1))
     require((Hinge(0, 6, -1),) not in got, "once h(x-6) is in, h(6-x) has no novelty: leave it out")
-    require(len(got) <= 4, "a step uses two slots, even when it adds one term")
+    require(len(got) <= 4, "take max_terms // 2 steps, even if some add only one term")
     _same_terms(got, [*pair, (Hinge(0, 6, +1),)], "on the eight rows, step 2 should refit them all")
     # After an exact fit, rounding error picks the next pair, which may by luck add nothing.
     for knot in range(2, 8):
@@ -99,7 +111,7 @@ def check_forward(forward: Callable[..., Any]) -> None:
         _same_terms(got, exact, "on a perfect V, stop as soon as the fit is exact")
     X, y = _small_table()
     for degree in (1, 2):
-        want = _as_tuples(forward_pass(X, y, max_terms=7, degree=degree, textbook=True).terms)
+        want = as_plain(forward_pass(X, y, max_terms=7, degree=degree, textbook=True).terms)
         _same_terms(forward(X, y, 7, degree), want, f"with three columns, at degree {degree}")
 
 
@@ -153,7 +165,7 @@ def check_mars(mars: Callable[..., Any]) -> None:
         terms, coef, score = result
         want = fit(X, y, max_terms=max_terms, degree=degree, textbook=True)
         close(score, want.gcv, f"{where}, this is not the lowest GCV on the pruning path")
-        _same_terms(terms, _as_tuples(want.terms), f"{where}, return only the selected terms")
+        _same_terms(terms, as_plain(want.terms), f"{where}, return only the selected terms")
         close(coef, want.coef, f"{where}, fit the coefficients of the selected terms alone")
     print(f"Your MARS on ozone: {len(terms)} terms, GCV {score:.5f}")
 
@@ -244,13 +256,6 @@ def _terms(terms: Iterable[Any]) -> list[tuple[Hinge, ...]]:
     bare = any(np.ndim(factor) == 0 for term in terms for factor in term)
     require(not bare, "a term is a tuple of hinges, so one hinge needs a comma: (Hinge(0, 4, 1),)")
     return [tuple(Hinge(*factor) for factor in term) for term in terms]
-
-
-def _as_tuples(terms: Iterable[Term]) -> list[tuple[Hinge, ...]]:
-    return [
-        tuple(Hinge(f.column, f.knot, -1 if f.kind == "lower" else +1) for f in term.factors)
-        for term in terms
-    ]
 
 
 def _same_terms(got: Iterable[Any], want: list[tuple[Hinge, ...]], advice: str) -> None:

@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from marslite.basis import Array, hinge
+from marslite.datasets import load_ozone
 from marslite.exercises import check, close, require
 from marslite.exercises.judging import diagnose, effort
 from marslite.search import rss
 
 FEW_ROWS, MANY_ROWS = 100, 1000  # a sweep runs the same lines of Python on both
+OZONE_STEPS = 10  # as in chapter 4
 
 
 @check
@@ -43,8 +45,30 @@ def check_lower_dots(lower_dots: Callable[..., Any]) -> None:
 
 
 @check
-def check_upper_dots(upper_dots: Callable[..., Any]) -> None:
+def check_novelties_beside(novelties_beside: Callable[..., Any]) -> None:
     """Check exercise 9.2."""
+    rng = np.random.default_rng(0)
+    x, u = np.sort(rng.uniform(0, 9, size=12)), rng.uniform(1, 3, size=12)
+    hinges = hinge(x - x[:, None])
+    squares, dots = np.sum(hinges**2, axis=1), hinges @ u
+    mistakes = {
+        "that is all of g . g: take away what u can imitate": squares,
+        "that is the gain of u: take it away from g . g": dots**2 / (u @ u),
+        "divide by u @ u": squares - dots**2,
+        "divide by u @ u, which is the number of rows only for the intercept": (
+            squares - dots**2 / len(u)
+        ),
+        "square the dot product": squares - dots / (u @ u),
+        "u need not be the intercept": squares - hinges.sum(axis=1) ** 2 / len(u),
+    }
+    want = [rss(u[:, None], g) for g in hinges]
+    diagnose(novelties_beside(x, u), want, mistakes, "take the gain of u away from g . g")
+    _require_a_sweep(lambda values: novelties_beside(values, values))
+
+
+@check
+def check_upper_dots(upper_dots: Callable[..., Any]) -> None:
+    """Check exercise 9.4."""
     rng = np.random.default_rng(0)
     x, b, q = rng.integers(9, size=30) ** 2.0, rng.random(30), rng.normal(size=30)
     from_knots = x - np.unique(x)[:, None]
@@ -62,7 +86,7 @@ def check_upper_dots(upper_dots: Callable[..., Any]) -> None:
 
 @check
 def check_removal_costs(removal_costs: Callable[..., Any]) -> None:
-    """Check exercise 9.3."""
+    """Check exercise 9.5."""
     rng = np.random.default_rng(0)
     wide = np.column_stack([np.ones(200), rng.normal(size=(200, 39)).cumsum(axis=1)])
     B = wide[:, :5]
@@ -82,7 +106,7 @@ def check_removal_costs(removal_costs: Callable[..., Any]) -> None:
 
 @check
 def check_safe_squares(safe_squares: Callable[..., Any]) -> None:
-    """Check exercise 9.4."""
+    """Check exercise 9.6."""
     burst = np.array([0, 0.5, 0.5, 2, 3.25, 7])
     bursts = np.concatenate([burst + start for start in (1e9, 1.1e9, 1.3e9)])
     cases = [
@@ -100,7 +124,7 @@ def check_safe_squares(safe_squares: Callable[..., Any]) -> None:
 
 @check
 def check_fast_best_pair(fast_best_pair: Callable[..., Any]) -> None:
-    """Check exercise 9.5."""
+    """Check exercise 9.3."""
     rng = np.random.default_rng(0)
     X = rng.uniform(0, 10, size=(FEW_ROWS, 3))
     y = 9 * abs(X[:, 0] - 5) + 2 * hinge(X[:, 1] - 6) + rng.normal(size=FEW_ROWS)
@@ -121,6 +145,13 @@ def check_fast_best_pair(fast_best_pair: Callable[..., Any]) -> None:
     diagnose(fast_best_pair(B, X, y), (column, knot), mistakes, advice)
     refits = effort(fast_best_pair, B, X, y).solves >= FEW_ROWS
     require(not refits, "the pair is right, but you fit every knot: use fast_gains")
+    X, y = load_ozone(as_frame=False)
+    B = np.ones((len(y), 1))
+    for _ in range(OZONE_STEPS):
+        j, t = fast_best_pair(B, X, y)
+        B = np.column_stack([B, hinge(X[:, j] - t), hinge(t - X[:, j])])
+    residual = y - B @ np.linalg.lstsq(B, y)[0]  # B has spare columns, which `rss` does not allow
+    print(f"Your {OZONE_STEPS} fast steps on ozone: RSS {residual @ residual:,.1f}")
 
 
 def _require_a_sweep(function: Callable[[Array], Any]) -> None:

@@ -150,7 +150,7 @@ def test_a_term_is_clicked_away_and_put_back_by_key(find):
     card.click()
     figure.shows("RSS", model.resize(grown - 1).rss)
     card.press("Enter")
-    figure.shows("Terms", grown)
+    figure.shows("Size", grown)
 
 
 def test_the_fit_chases_a_point_and_the_penalty_holds_it_back(find):

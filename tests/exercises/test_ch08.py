@@ -9,6 +9,9 @@ import marslite
 from marslite.basis import hinge
 from marslite.exercises import ch08
 from marslite.exercises.solutions import entry
+from marslite.widgets.figures.plain_mars import STAGES
+from marslite.widgets.figures.stages import Stages
+from marslite.widgets.showing import collecting
 
 
 def run_stage(stage, right, wrong):
@@ -19,12 +22,12 @@ def run_stage(stage, right, wrong):
         "rss": lambda B, y: np.sum((y - B @ np.linalg.lstsq(B, y)[0]) ** 2),
         "Hinge": ch08.Hinge,
         "INTERCEPT": (),
-        "TINY": 1e-10,
         "ch08": ch08,
     }
     codes = [entry(f"8.{k}").code for k in range(1, stage + 1)]
     changed = max(k for k, code in enumerate(codes) if right in code)
     codes[changed] = codes[changed].replace(right, wrong)
+    names["is_new"] = lambda B, values: names["rss"](B, values) > 1e-10 * (values @ values)
     for code in codes:
         exec(code.rpartition("\n\n\n")[0], names)  # the functions, without their demonstration
     exec(codes[-1].splitlines()[-1], names)
@@ -45,10 +48,9 @@ def run_stage(stage, right, wrong):
         (2, "< degree", "<= degree", "fewer hinges than degree"),
         (2, "(+1, -1)", "(-1, +1)", "the upper hinge, then"),
         (2, "(*parent, Hinge(j, t, sign))", "(Hinge(j, t, sign))", "needs a comma"),
-        (3, "slots < max_terms", "slots <= max_terms", "only one step"),
-        (3, "slots += 2", "slots = len(terms)", "two slots"),
-        (3, "rss(my_basis(terms, X), values) > TINY * (values @ values)", "True", "no novelty"),
-        (3, " and rss(my_basis(terms, X), y) > TINY * tss", "", "fit is exact"),
+        (3, "max_terms // 2", "max_terms", "only one step"),
+        (3, "is_new(my_basis(terms, X), my_basis([term], X)[:, 0])", "True", "no novelty"),
+        (3, "not is_new(my_basis(terms, X), y)", "False", "fit is exact"),
         (3, "min(pairs", "max(pairs", "lowest RSS"),
         (3, "(terms, X, degree)", "(terms, X, 1)", "at degree 2"),
         (4, "keep[1:]", "keep", "must never be removed"),
@@ -123,3 +125,24 @@ def mirror(*, restore):
 def test_verdict(check, answer, verdict, capsys):
     check(*answer)
     assert verdict in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_right_stage_is_drawn_as_the_plan_draws_it(name):
+    with collecting() as shown:
+        ch08.draw(**{name: STAGES[name]})
+    assert [figure["text/plain"] for figure in shown] == [Stages(name).scene().text()]
+
+
+def test_the_picture_is_of_the_readers_own_function():
+    with collecting() as shown:
+        ch08.draw(forward=lambda X, y, max_terms, degree: [(), (ch08.Hinge(0, 20, +1),)])
+    assert "Terms: 2 " in shown[0]["text/plain"]
+
+
+@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("stage", [lambda *_: None, lambda *_: 1 / 0], ids=["blank", "broken"])
+def test_an_unfinished_stage_draws_nothing(name, stage):
+    with collecting() as shown:
+        ch08.draw(**{name: stage})
+    assert shown == []

@@ -87,7 +87,7 @@ def test_the_cheapest_removals_are_those_of_the_backward_pass(x, y, max_terms):
     figure = BeBackward(x, y, *SPLIT[2:], max_terms=max_terms)
     for size in reversed(model.backward.sizes):
         shown, pruned = figure.scene().numbers, model.resize(size)
-        assert (shown["Terms"], shown["RSS"]) == (size, pytest.approx(pruned.rss))
+        assert (shown["Size"], shown["RSS"]) == (size, pytest.approx(pruned.rss))
         held_out = np.mean((SPLIT[3] - pruned.predict(SPLIT[2])) ** 2)
         assert shown["Held-out error"] == pytest.approx(held_out)
         figure.remove_cheapest()
@@ -95,20 +95,19 @@ def test_the_cheapest_removals_are_those_of_the_backward_pass(x, y, max_terms):
 
 
 @pytest.mark.parametrize("penalty", [0, 2, 8])
-@pytest.mark.parametrize("rules", [{"textbook": True}, {"end_span": 4, "min_span": 3}])
-def test_chase_point_selects_what_fit_selects(penalty, rules):
-    x, spans = np.linspace(0, 10, 50), {k: v for k, v in rules.items() if k != "textbook"}
-    figure = ChasePoint(x, np.sin, noise=0.5, penalty=penalty, spans=bool(spans), **spans)
+def test_chase_point_selects_what_fit_selects(penalty):
+    x = np.linspace(0, 10, 50)
+    figure = ChasePoint(x, np.sin, noise=0.5, penalty=penalty)
     figure.redraw()
     figure.grab(x[20], figure.y[20])
     figure.lift(0, 2.5)
-    model = marslite.fit(x, figure.y, penalty=penalty, **rules)
+    model = marslite.fit(x, figure.y, penalty=penalty, textbook=True)
     assert figure.y[20] == 2.5
     assert figure.scene().numbers == pytest.approx(
         {
             "Terms kept": len(model.terms),
             "GCV": model.gcv,
-            "Error on new rows": np.mean((model.predict(x) - np.sin(x)) ** 2) + 0.25,
+            "Test error": np.mean((model.predict(x) - np.sin(x)) ** 2) + 0.25,
         }
     )
 
@@ -118,7 +117,7 @@ MAKERS = {
     "forward": BeForward,
     "fold": lambda x, y: FoldProduct(np.column_stack([x, x[::-1] ** 2]), y),
     "backward": lambda x, y: BeBackward(x, y, x, y),
-    "chase": lambda x, y: ChasePoint(x, y, spans=True),
+    "chase": lambda x, y: ChasePoint(x, y),
     "chase without noise": lambda x, y: ChasePoint(x, y, noise=0),
 }
 AWKWARD = {

@@ -15,18 +15,19 @@ X = np.linspace(0, 10, 51).round(1)
 def test_the_gains_are_those_of_refitting_and_of_the_forward_pass(draws):
     figure = LuckyKnot(X, draws=draws, seed=3)
     figure.move(2.95)
-    y = np.random.default_rng(3).normal(size=(draws, 51))[-1]
+    y = np.random.default_rng(3).normal(size=(draws, 51))
     B = np.column_stack([np.ones(51), hinge(X - 3), hinge(3 - X)])
-    best = forward_pass(X, y, max_terms=3, textbook=True).steps[0].gain
+    best = [forward_pass(X, each, max_terms=3, textbook=True).steps[0].gain for each in y]
+    fixed = [rss(B[:, :1], each) - rss(B, each) for each in y]
     shown = figure.scene().numbers
-    assert shown["Your knot gains"] == pytest.approx(rss(B[:, :1], y) - rss(B, y))
-    assert shown["The luckiest knot gains"] == pytest.approx(best)
+    assert shown["Your knot: mean gain"] == pytest.approx(np.mean(fixed))
+    assert shown["The luckiest knot: mean gain"] == pytest.approx(np.mean(best))
 
 
 def test_a_search_doubles_the_mean_gain():
     shown = LuckyKnot(X, draws=500).scene().numbers
-    assert shown["Your knot's mean"] == pytest.approx(2, abs=0.3)
-    assert shown["The luckiest knot's mean"] == pytest.approx(4, abs=0.5)
+    assert shown["Your knot: mean gain"] == pytest.approx(2, abs=0.3)
+    assert shown["The luckiest knot: mean gain"] == pytest.approx(4, abs=0.5)
 
 
 def test_the_draws_stop_at_their_limit_and_can_start_again():

@@ -1,10 +1,9 @@
-"""The running sums on show are those of chapter 9, and their gain is that of a real fit."""
+"""The running sums on show are those of chapter 9, and give the real dot products."""
 
 import numpy as np
 import pytest
 
 from marslite.basis import hinge
-from marslite.search import rss
 from marslite.widgets import RunningSums
 
 X8, Y8 = np.arange(1.0, 9), np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
@@ -18,20 +17,20 @@ def test_four_moves_give_the_chapters_numbers():
     figure = RunningSums(X8, Y8)
     for _ in range(4):
         figure.step()
-    assert numbers(figure) == {"Sum of r": 8, "Sum of x r": 67, "g · r": 35, "Gain": 70}
+    assert numbers(figure) == {"Sum of r": 8, "Sum of x r": 67, "g · r": 35}
     figure.start_again()
-    assert numbers(figure) == {"Sum of r": 5, "Sum of x r": 40, "g · r": 0, "Gain": 0}
+    assert numbers(figure) == {"Sum of r": 5, "Sum of x r": 40, "g · r": 0}
 
 
-def test_every_gain_is_that_of_refitting_on_unsorted_rows_with_ties():
+def test_every_dot_product_is_right_on_unsorted_rows_with_ties():
     rng = np.random.default_rng(0)
     x, y = rng.integers(-4, 5, size=30).astype(float), rng.normal(size=30)
-    figure, ones = RunningSums(x, y), np.ones((30, 1))
+    figure = RunningSums(x, y)
     for t in np.unique(x)[-2::-1]:
         figure.step()
-        gain = rss(ones, y) - rss(np.column_stack([ones, hinge(x - t)]), y)
+        dot = hinge(x - t) @ (y - y.mean())
         assert figure.knot == t
-        assert numbers(figure)["Gain"] == pytest.approx(gain, rel=1e-3)
+        assert numbers(figure)["g · r"] == pytest.approx(dot, rel=1e-3)
 
 
 def test_the_knot_stays_on_the_data():
@@ -43,8 +42,8 @@ def test_the_knot_stays_on_the_data():
 
 
 @pytest.mark.parametrize(("x", "y"), [([3], [1]), ([2, 2, 2], [1, 2, 6]), ([1, 2, 3], [5, 5, 5])])
-def test_rows_with_nothing_to_find_gain_nothing(x, y):
+def test_rows_with_nothing_to_find_give_zero(x, y):
     figure = RunningSums(x, y)
     figure.step()
-    assert numbers(figure)["Gain"] == 0
+    assert numbers(figure)["g · r"] == 0
     assert "nan" not in figure.scene().html()

@@ -16,13 +16,14 @@ from marslite.widgets.figures.common import (
     rows,
     rss,
     solve,
-    term_pictures,
 )
+from marslite.widgets.figures.pruned import draw_fit, in_knot_order
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import figures
 from marslite.widgets.scene import Scene
 
 TIE = 1e-9  # of TSS: costs closer than this differ only by rounding
+PLOT_HEIGHT = 185  # pixels: low enough that the cards and plots share a laptop's screen
 
 
 class BeBackward(HandsOn):
@@ -56,8 +57,7 @@ class BeBackward(HandsOn):
         self.path_rss = backward_pass(basis_matrix(self.terms, self.x), self.y, textbook=True).rss
         self.costs_shown = False
         self.start_again()
-        for _ in range(removed):
-            self.remove_cheapest()
+        self.remove_cheapest(removed)
 
     def start_again(self) -> None:
         """Put every term back."""
@@ -69,34 +69,43 @@ class BeBackward(HandsOn):
         self.before = self.out
         self.out = [k for k in self.out if k != term] if term in self.out else [*self.out, term]
 
-    def remove_cheapest(self) -> None:
+    def remove_cheapest(self, times: int = 1) -> None:
         """Do what the backward pass would do next."""
-        if costs := self._costs(basis_matrix(self.terms, self.x), self.out):
-            self.toggle(self._cheapest(costs))
+        for _ in range(times):
+            if costs := self._costs(basis_matrix(self.terms, self.x), self.out):
+                self.toggle(self._cheapest(costs))
 
     def draw(self, scene: Scene) -> None:
         B = basis_matrix(self.terms, self.x)
         costs, coef = self._costs(B, self.out), self._coef(B, self.out)
-        scene.prompt("Click the term that you think would be missed least. Click again to undo.")
-        scene.button("Remove the cheapest", self.remove_cheapest, enabled=bool(costs))
-        scene.button("Start again", self.start_again, enabled=bool(self.out))
-        scene.switch("Show removal costs", self.costs_shown, on="costs_shown")
+        scene.prompt("Click a term to remove it. Click again to put it back.")
         self._draw_cards(scene, coef, self._coef(B, self.before), costs)
         self._draw_fit(scene, B)
         self._draw_path(scene, B)
         size = len(self.terms) - len(self.out)
-        scene.number("Terms", size, colour="knot", detail=f"of {len(self.terms)} grown")
-        theirs = f"the backward pass: {figures(self.path_rss[size - 1])}"
-        scene.number("RSS", rss(self.y, B @ coef), colour="fit", detail=theirs)
+        scene.number("Size", size, colour="knot", detail=f"of {len(self.terms)} grown")
+        stopped = f"stopping early: {figures(self._stopped(B)[size - 1])}"
+        scene.number("RSS", rss(self.y, B @ coef), colour="fit", detail=stopped)
+        hits = sum(self._was_cheapest(B, self.out[:k], m) for k, m in enumerate(self.out))
+        scene.number("Cheapest picks", f"{hits} of {len(self.out)}", detail="of your removals")
         if self.new:
             full = f"with all terms: {figures(self._held_out(self._coef(B, [])))}"
             scene.number("Held-out error", self._held_out(coef), colour="held-out", detail=full)
         scene.note(self._remark(B))
+        scene.button("Start again", self.start_again, enabled=bool(self.out))
+        scene.switch("Show the costs", self.costs_shown, on="costs_shown")
+        scene.button("Remove the cheapest", self.remove_cheapest, enabled=bool(costs))
 
     def _draw_fit(self, scene: Scene, B: Array) -> None:
         alt = "The rows, the fit of the terms that are left, and the fit of all the terms."
         plot = scene.plot(
-            alt, x=self.x, y=padded(self.y), x_label=self.x_label, y_label=self.y_label, width=0.62
+            alt,
+            x=self.x,
+            y=padded(self.y),
+            x_label=self.x_label,
+            y_label=self.y_label,
+            width=0.6,
+            height=PLOT_HEIGHT,
         )
         grid = curve_grid(self.x, knots_of(self.terms))
         curves, coef = basis_matrix(self.terms, grid), self._coef(B, self.out)
@@ -104,21 +113,24 @@ class BeBackward(HandsOn):
         plot.line(
             grid, curves @ self._coef(B, []), colour="truth", style="faint", label="all terms"
         )
-        plot.line(grid, curves @ coef, label="fit")
-        knots = knots_of([term for k, term in enumerate(self.terms) if k not in self.out])
-        plot.dots(
-            knots, basis_matrix(self.terms, knots) @ coef, colour="knot", size=9, label="knot"
-        )
+        draw_fit(plot, self.x, list(self.terms), coef)
 
     def _draw_path(self, scene: Scene, B: Array) -> None:
         sizes = np.arange(len(self.terms), 0, -1)
         mine = [self._rss(B, self.out[:k]) for k in range(len(self.out) + 1)]
-        alt = "RSS by the number of terms, for your removals and for those of the backward pass."
+        alt = "RSS by the number of terms, for your removals and for stopping early."
         limits = error_range(self.path_rss)
         plot = scene.plot(
-            alt, x=sizes, y=limits, x_label="terms", title="RSS", width=0.38, log_y=True
+            alt,
+            x=sizes,
+            y=limits,
+            x_label="size",
+            title="RSS",
+            width=0.4,
+            height=PLOT_HEIGHT,
+            log_y=True,
         )
-        plot.line(sizes, self.path_rss[::-1], colour="rival", style="dashed", label="the pass")
+        plot.line(sizes, self._stopped(B)[::-1], colour="rival", style="thin", label="stopping")
         plot.line(sizes[: len(mine)], mine, style="thin")
         plot.dots(sizes[: len(mine)], mine, colour="fit", label="you")
         plot.dots(sizes[len(mine) - 1], mine[-1], colour="fit", size=11)
@@ -127,29 +139,34 @@ class BeBackward(HandsOn):
         self, scene: Scene, coef: Array, before: Array, costs: dict[int, float]
     ) -> None:
         cheapest = self._cheapest(costs) if costs and self.costs_shown else None
-        pictures = term_pictures(self.terms, coef, self.x)
-        for k, term in enumerate(self.terms[1:], start=1):
+        for k in in_knot_order(self.terms):
             now, was = figures(coef[k], 3), figures(before[k], 3)
-            details = ["removed" if k in self.out else f"× {now}", f"was {was}" * (now != was)]
+            details = [f"× {now}", f"was {was}" * (now != was)] if k in costs else ["removed", ""]
             if self.costs_shown:
-                details.append(f"cost {figures(costs[k], 3)}" if k in costs else "")
+                details[1] = f"costs {figures(costs[k], 3)}" if k in costs else ""
             toggle = partial(self.toggle, k)
-            scene.card(
-                str(term), details, pictures[k], on=toggle, lit=k in costs, marked=k == cheapest
-            )
+            scene.card(str(self.terms[k]), details, on=toggle, lit=k in costs, marked=k == cheapest)
 
     def _remark(self, B: Array) -> str:
         if len(self.out) == len(self.before):
-            return "Each card shows one term times its coefficient. The intercept always stays."
+            return "Each card shows a term and its coefficient. The intercept always stays."
         if len(self.out) < len(self.before):
             (term,) = set(self.before) - set(self.out)
             return f"{self.terms[term]} is back, and every coefficient has been fitted again."
         term, costs = self.out[-1], self._costs(B, self.before)
         cheapest = self._cheapest(costs)
         words = f"Removing {self.terms[term]} raised the RSS by {figures(costs[term], 3)}. "
-        if costs[term] - costs[cheapest] <= TIE * self.path_rss[0]:
-            return words + "No term was cheaper, so the backward pass would agree."
+        if self._was_cheapest(B, self.before, term):
+            return words + "No term was cheaper."
         return words + f"{self.terms[cheapest]} would have cost {figures(costs[cheapest], 3)}."
+
+    def _was_cheapest(self, B: Array, out: list[int], term: int) -> bool:
+        costs = self._costs(B, out)
+        return bool(costs[term] - min(costs.values()) <= TIE * self.path_rss[0])
+
+    def _stopped(self, B: Array) -> list[float]:
+        """Return the RSS of the first term, of the first two, and so on."""
+        return [self._rss(B, list(range(size, B.shape[1]))) for size in range(1, B.shape[1] + 1)]
 
     def _coef(self, B: Array, out: list[int]) -> Array:
         coef, kept = np.zeros(B.shape[1]), [k for k in range(B.shape[1]) if k not in out]

@@ -47,7 +47,7 @@ class LuckyKnot(HandsOn):
         self.draws = 1
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("These rows are pure noise. Drag the knot to where the pair gains most.")
+        scene.prompt("Leave your knot anywhere, and redraw the noise.")
         room = self.draws < MAX_DRAWS
         scene.button("Redraw the noise", self.add_draws, primary=True, enabled=room)
         scene.button(f"Draw {BATCH} more", self.add_batch, enabled=room)
@@ -63,9 +63,8 @@ class LuckyKnot(HandsOn):
         for label, values, colour in tallies:
             self._draw_tally(scene, label, values, colour)
         for label, values, colour in tallies:
-            scene.number(f"{label} gains", values[-1], colour=colour, detail="in this draw")
-            so_far = f"over {count(self.draws, 'draw')}"
-            scene.number(f"{label}'s mean", values.mean(), colour=colour, detail=so_far)
+            so_far = f"over {count(self.draws, 'draw')}; this one: {values[-1]:.2f}"
+            scene.number(f"{label}: mean gain", values.mean(), colour=colour, detail=so_far)
         luckiest = self.knots[gains[-1].argmax()]
         scene.note(f"In this draw the luckiest knot is at {luckiest:g}. No knot is a real bend.")
 
@@ -80,7 +79,7 @@ class LuckyKnot(HandsOn):
     def _draw_rows(self, scene: Scene, y: Array) -> None:
         alt = "Pure noise, and the fit of one pair of hinges."
         plot = scene.plot(
-            alt, x=self.x, y=[-REACH, REACH, *y], x_label="x", y_label="y", width=0.5, height=210
+            alt, x=self.x, y=[-REACH, REACH, *y], x_label="x", y_label="y", width=0.5, height=150
         )
         t = self.knots[self.place]
         B = np.column_stack([np.ones(len(y)), hinge(self.x - t), hinge(t - self.x)])
@@ -92,7 +91,7 @@ class LuckyKnot(HandsOn):
     def _draw_gains(self, scene: Scene, gains: Array) -> None:
         alt, limits = "The gain of every knot in this draw.", [0, TOP_GAIN / 2, gains.max()]
         plot = scene.plot(
-            alt, x=self.x, y=limits, x_label="knot", y_label="gain", width=0.5, height=210
+            alt, x=self.x, y=limits, x_label="knot", y_label="gain", width=0.5, height=150
         )
         plot.line(self.knots, gains, colour="data", style="thin")
         best, mine = gains.argmax(), self.place
@@ -106,10 +105,10 @@ class LuckyKnot(HandsOn):
             x=[0, TOP_GAIN],
             y=[0, 5, self.draws / 2, counts.max()],
             title=label,
-            x_label="gain (the line marks the mean)",
-            y_label="number of draws",
+            x_label="gain",
+            y_label="draws",
             width=0.5,
-            height=160,
+            height=100,
         )
         plot.bars(np.arange(TOP_GAIN) + 0.5, counts, colour=colour)
         plot.rule(x=float(gains.mean()), colour="truth")

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marslite.basis import Array
-from marslite.search import TOLERANCE
+from marslite.basis import Array, hinge
 from marslite.widgets.figures.common import rows
+from marslite.widgets.figures.pruned import with_room_for_labels
 from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.markup import count
 from marslite.widgets.scene import Scene
 
 LABELLED_ROWS = 12  # with more rows than this, their residuals' labels would collide
@@ -44,31 +45,20 @@ class RunningSums(HandsOn):
         scene.button("Take in the next row", self.step, primary=True, enabled=more)
         scene.button("Start again", self.start_again, enabled=self.knot < self.x.max())
         knots = np.unique(self.x)
-        dots, novelties, gains = np.transpose([self._scores(t) for t in knots])
+        self._draw_hinge(scene)
         self._draw_rows(scene)
-        self._draw_gains(scene, knots, gains)
-
-        here = int(np.searchsorted(knots, self.knot))
         sum_r = self._show_sum(scene, "Sum of r", self.r)
         sum_xr = self._show_sum(scene, "Sum of x r", self.x * self.r)
-        working = f"{_short(sum_xr)} - {_operand(self.knot)} * {_operand(sum_r)}"
-        scene.number("g · r", _short(dots[here]), detail=_typeset(working))
-        working = f"{_operand(dots[here])}² / novelty {_short(novelties[here])}"
-        detail = _typeset(working) if gains[here] else "the hinge adds nothing"
-        scene.number("Gain", _short(gains[here]), colour="fit", detail=detail)
-        scene.note(self._remark())
-
-    def _scores(self, t: float) -> tuple[float, float, float]:
-        """Return g . r, the novelty and the gain of the upper hinge g at t."""
-        g = (self.x - t) * (self.x >= t)
-        dot, novelty = g @ self.r, g @ g - g.sum() ** 2 / len(g)
-        return dot, novelty, dot**2 / novelty if novelty > TOLERANCE * (g @ g) else 0.0
+        working = _typeset(f"{_short(sum_xr)} - {_operand(self.knot)} * {_operand(sum_r)}")
+        scene.number("g · r", _short(sum_xr - self.knot * sum_r), colour="fit", detail=working)
+        scene.note(self._remark(knots))
 
     def _draw_rows(self, scene: Scene) -> None:
         alt = "The residual of each row. Those at or above the knot are in the sums."
-        limits = [*(1.4 * self.r), 0]  # room for the labels
+        across, drop = with_room_for_labels(self.x), 0.32 * np.ptp(self.r)  # a label's height
+        limits = [self.r.min() - drop, self.r.max() + drop]
         plot = scene.plot(
-            alt, x=self.x, y=limits, x_label=self.x_label, y_label="residual, r", width=0.58
+            alt, x=across, y=limits, x_label=self.x_label, y_label="residual, r", height=160
         )
         plot.rule(y=0, colour="data")
         groups = [
@@ -82,16 +72,19 @@ class RunningSums(HandsOn):
             plot.dots(x, r, colour=colour, size=9, label=label)
         if len(self.x) <= LABELLED_ROWS:
             for at, height in zip(self.x, self.r, strict=True):
-                plot.text(at, max(height, 0), _typeset(_short(height)))
-        plot.handle("Knot", x=self.knot, on=self.move, stops=self.x)
+                plot.text(at, height - drop * (height < 0), _typeset(_short(height)))
 
-    def _draw_gains(self, scene: Scene, knots: Array, gains: Array) -> None:
-        alt = "The gain of each knot that has been reached."
-        plot = scene.plot(alt, x=knots, y=[0, *gains], x_label="knot", y_label="gain", width=0.42)
-        reached, here = knots >= self.knot, knots == self.knot
-        plot.line(knots[reached], gains[reached])
-        plot.dots(knots[reached], gains[reached], colour="fit")
-        plot.dots(knots[here], gains[here], colour="knot", size=10)
+    def _draw_hinge(self, scene: Scene) -> None:
+        alt, g = "The hinge at the knot, on each row.", hinge(self.x - self.knot)
+        across, reach = with_room_for_labels(self.x), np.ptp(self.x)
+        limits = [-0.3 * reach, 1.2 * reach]  # room for the handle below, and labels above
+        plot = scene.plot(alt, x=across, y=limits, x_label=None, y_label="hinge, g", height=150)
+        plot.line(np.sort(self.x), np.sort(g), colour="truth", style="thin")
+        plot.dots(self.x, g, colour="truth", size=7)
+        if len(self.x) <= LABELLED_ROWS:
+            for at, height in zip(self.x[g > 0], g[g > 0], strict=True):
+                plot.text(at, height, _short(height))
+        plot.handle("Knot", x=self.knot, on=self.move, stops=self.x)
 
     def _show_sum(self, scene: Scene, label: str, values: Array) -> float:
         """Show a running sum as what it was, plus the rows at the knot."""
@@ -100,12 +93,12 @@ class RunningSums(HandsOn):
         scene.number(label, _short(before + added), colour="knot", detail=_typeset(working))
         return float(before + added)
 
-    def _remark(self) -> str:
-        below = self.x[self.x < self.knot]
-        if not len(below):
-            return "Every knot has its gain, and each row was added once."
-        read = len(self.x) - len(below)
-        return f"Rows in the sums: {read} of {len(self.x)}. Next comes x = {_short(below.max())}."
+    def _remark(self, knots: Array) -> str:
+        read, scored = np.sum(self.x >= self.knot), np.sum(knots >= self.knot)
+        return (
+            f"{count(scored, 'knot')} scored, and {count(read, 'row')} read. "
+            f"Starting afresh at each knot would have read {scored * len(self.x)}."
+        )
 
 
 def _short(value: float) -> str:

@@ -1,0 +1,114 @@
+"""A game: choose a model's size from its training rows, and then see the truth."""
+
+import numpy as np
+
+from marslite.basis import Array
+from marslite.widgets.figures.common import error_range, padded
+from marslite.widgets.figures.pruned import Fits, draw_by_size, draw_truth
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.markup import count, figures
+from marslite.widgets.scene import Scene
+
+X = np.linspace(0, 10, 51).round(1)
+MAX_TERMS = 41  # far more than any truth needs, so that the largest fit is plainly too large
+MOST_BENDS = 5
+HEIGHTS = 0.5, 3  # of a corner, in noise standard deviations: some bends are faint, some plain
+WANDER = 0.3  # of the gap between evenly spaced bends
+
+
+def mystery(seed: int) -> tuple[Array, Array, Array]:
+    """Return x, a random zigzag, and that zigzag plus normal noise of variance 1."""
+    rng = np.random.default_rng(seed)
+    bends = rng.integers(1, MOST_BENDS + 1)
+    corners, gap = np.linspace(X[0], X[-1], bends + 2, retstep=True)
+    corners[1:-1] += rng.uniform(-WANDER, WANDER, bends) * gap
+    signs = rng.choice([-1, 1]) * (-1) ** np.arange(bends + 2)
+    truth = np.interp(X, corners, signs * rng.uniform(*HEIGHTS, bends + 2))
+    return X, truth, truth + rng.normal(size=len(X))
+
+
+class PickSize(HandsOn):
+    """Which size will predict best? Choose, see the truth, and play again.
+
+    With a `penalty`, the opponent selects by GCV. Without one, it takes the lowest training error.
+    """
+
+    def __init__(self, *, penalty: float | None = None, seed: int = 0, size: int = 1) -> None:
+        self.penalty, self.seed, self.size = penalty, seed, size
+        self.revealed = False
+        self.rounds: list[list[float]] = []  # test errors: yours, the opponent's and the best
+
+    def reveal(self) -> None:
+        """Score the chosen size."""
+        fits, errors = self._round()
+        theirs = self._scores(fits).argmin()
+        self.rounds.append([errors[min(self.size, len(errors)) - 1], errors[theirs], errors.min()])
+        self.revealed = True
+
+    def next_round(self) -> None:
+        """Hide a new truth."""
+        self.seed, self.size, self.revealed = self.seed + 1, 1, False
+
+    def draw(self, scene: Scene) -> None:
+        fits, errors = self._round()
+        size = min(self.size, len(errors))
+        scene.prompt("Choose the size that you think will predict new rows best.")
+        scene.slider("Size", fits.sizes.tolist(), size, on="size")
+        if self.revealed:
+            scene.button("Next round", self.next_round, primary=True)
+        else:
+            scene.button("That is my choice", self.reveal, primary=True)
+        self._draw_rows(scene, fits, size)
+        self._draw_errors(scene, fits, errors, size)
+        players = {"You": "held-out", self._opponent(): "estimate", "Best possible": "truth"}
+        for k, (label, colour) in enumerate(players.items()):
+            score = float(np.mean(self.rounds, axis=0)[k]) if self.rounds else "?"
+            detail = f"test error, {count(len(self.rounds), 'round')}"
+            scene.number(label, score, colour=colour, detail=detail)
+        scene.note(self._remark(fits, errors))
+
+    def _round(self) -> tuple[Fits, Array]:
+        x, truth, y = mystery(self.seed)
+        fits = Fits.grow(x, y, MAX_TERMS)
+        return fits, fits.test_errors(truth)
+
+    def _opponent(self) -> str:
+        return "Lowest training error" if self.penalty is None else "GCV"
+
+    def _scores(self, fits: Fits) -> Array:
+        return fits.rss() if self.penalty is None else fits.gcv(self.penalty)
+
+    def _draw_rows(self, scene: Scene, fits: Fits, size: int) -> None:
+        alt = "Noisy rows, and the fit of the chosen size."
+        plot = scene.plot(
+            alt, x=X, y=padded(fits.y), x_label="x", y_label="y", width=0.58, height=260
+        )
+        plot.dots(X, fits.y)
+        if self.revealed:
+            draw_truth(plot, X, mystery(self.seed)[1])
+        fits.draw(plot, size)
+
+    def _draw_errors(self, scene: Scene, fits: Fits, errors: Array, size: int) -> None:
+        training = fits.rss() / len(X)
+        alt = "The training error of each size and, once you have chosen, its test error."
+        limits = error_range(training, errors)
+        plot = scene.plot(
+            alt, x=fits.sizes, y=limits, x_label="size", width=0.42, height=260, log_y=True
+        )
+        draw_by_size(plot, training, size, "fit", "training")
+        if self.revealed:
+            draw_by_size(plot, errors, size, "held-out", "test")
+        if self.revealed and self.penalty is not None:
+            scores = self._scores(fits)
+            draw_by_size(plot, scores, int(scores.argmin()) + 1, "estimate", "GCV")
+
+    def _remark(self, fits: Fits, errors: Array) -> str:
+        if not self.revealed:
+            return "The truth is hidden until you choose."
+        yours, theirs, best = self.rounds[-1]
+        outcome = "A draw" if yours == theirs else "You win" if yours < theirs else "You lose"
+        return (
+            f"{outcome}: {figures(yours, 3)} against {figures(theirs, 3)} for your opponent's "
+            f"size {self._scores(fits).argmin() + 1}. "
+            f"The best was size {errors.argmin() + 1}, with {figures(best, 3)}."
+        )
