@@ -115,10 +115,10 @@ class Marks:
     def shaded_dots(self, x: ArrayLike, y: ArrayLike, values: ArrayLike, limits: ArrayLike) -> None:
         """Draw ringed dots whose colours are their values, on the scale that `image` uses."""
         dots = self._trace("M{} {}h.1,", x, y).split(",")[:-1]
-        rings = tag("path", d="".join(dots), stroke="#fff", style="--size:8.5px")
+        rings = tag("path", d="".join(dots), stroke="#fff", style="--size:8px")
         codes = hex_codes(shades(values, limits))
         centres = "".join(f'<path d="{d}" stroke="{c}"/>' for d, c in zip(dots, codes, strict=True))
-        self._marks.append(tag("g", rings + centres, class_="ho-shaded", style="--size:6.5px"))
+        self._marks.append(tag("g", rings + centres, class_="ho-shaded", style="--size:6.8px"))
 
     def facets(self, x: Array, y: Array, fills: list[str], creased: NDArray[np.bool_]) -> None:
         """Fill four-sided shapes, each over the last, and trace the sides that are `creased`.

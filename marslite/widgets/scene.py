@@ -63,12 +63,20 @@ class Scene:
         self._add("numbers", tag("div", parts, class_=classes, data_label=label))
 
     def button(
-        self, label: str, on: Action, *, primary: bool = False, enabled: bool = True
+        self,
+        label: str,
+        on: Action,
+        *,
+        primary: bool = False,
+        enabled: bool = True,
+        key: str | None = None,
     ) -> None:
-        """Add a button. `primary` makes it stand out."""
+        """Add a button. `primary` makes it stand out, and `key` presses it in full screen."""
         # aria-disabled, as a button that is really disabled would drop the keyboard's focus.
         state = {"class_": primary and "ho-primary", "aria_disabled": not enabled and "true"}
-        self._add("controls", tag("button", escape(label), data_on=action(on), **state))
+        self._add(
+            "controls", tag("button", escape(label), data_on=action(on), data_key=key, **state)
+        )
 
     def switch(self, label: str, value: bool, on: Action) -> None:
         """Add a button that stays down. `on` receives True or False."""

@@ -248,6 +248,10 @@ def test_a_link_opens_its_scene_and_a_damaged_one_says_so(page, served):
     page.wait_for_url("**/*degree=1*end=1")
     figure.shows("GCV", marslite.fit(X, y, max_terms=9).gcv)
     figure.shows("GCV", Playground(page.url).scene().numbers["GCV"])
+    figure.click("Full screen")
+    page.wait_for_function("document.fullscreenElement")
+    page.keyboard.press("PageUp")
+    figure.shows("Terms", 1)  # the end of pruning
 
 
 def test_from_a_file_the_picture_is_true_and_says_how_to_start(page, site):

@@ -39,6 +39,12 @@ export function bringToLife(root) {
   const opening = { state, html: root.firstElementChild?.innerHTML ?? "" };
   const { send, jump } = mount(root, state, askThePage(figure));
   if (root.querySelector("[data-query]")) followAddress(root, send);
+  root.addEventListener("keydown", (event) => {
+    const button = document.fullscreenElement && all("[data-key]", root).find(({ dataset }) => dataset.key === event.key);
+    if (!button) return;
+    event.preventDefault();
+    button.click();
+  });
   root.addEventListener("focusin", () => window.bookPython.warmUp());
   // Not pointerenter, which also fires when a figure scrolls under a mouse that is at rest.
   root.addEventListener("pointermove", ({ pointerType, movementX, movementY }) => {

@@ -38,7 +38,7 @@ class Surface:
             x=self.X[:, 0],
             y=self.X[:, 1],
             x_label=first,
-            y_label=second,
+            y_label=f"↑ {second}",
             title="From above",
             width=width,
             height=height,
@@ -56,7 +56,7 @@ class Surface:
         plot = scene.plot(
             alt,
             x=[-0.9, 0.72],
-            y=[-0.36, 0.98],
+            y=[-0.42, 0.98],
             title=title,
             width=width,
             height=height,
@@ -91,7 +91,7 @@ class Surface:
             rightwards = (across[start + 1] > across[start]) == (start < 2)
             words = f"{label} →" if rightwards else f"← {label}"
             edge = slice(start, start + 2)
-            plot.text(1.3 * across[edge].mean(), 1.3 * up[edge].mean() - 0.12, words)
+            plot.text(1.3 * across[edge].mean(), up[edge].min() - 0.13, words)
 
     def _heights(self, first: Array, second: Array) -> Array:
         grid = np.column_stack([values.ravel() for values in np.meshgrid(first, second)])

@@ -244,6 +244,7 @@ export function mount(root, state, ask) {
     [queue.length, jumps] = [0, jumps + 1];
     root.classList.remove("ho-dragging");
     draw();
+    root.dispatchEvent(new Event("drawn"));
     animate();
   };
 

@@ -195,8 +195,8 @@ class Playground(HandsOn):
         label, on = ("Pause", partial(self.step, 0)) if self.playing else ("Play", self.play)
         scene.button(label, on, primary=True, enabled=last > 0)
         if not self.small:
-            scene.button("Back", partial(self.step, -1), enabled=moment > 0)
-            scene.button("Step", partial(self.step, 1), enabled=moment < last)
+            scene.button("Back", partial(self.step, -1), enabled=moment > 0, key="PageUp")
+            scene.button("Step", partial(self.step, 1), enabled=moment < last, key="PageDown")
         shown = panels.stage(run, moment) if run else "no fit"
         scene.slider("Stage", range(last + 1), moment, self.go_to, shown=shown)
         if len(DATA_SETS[self.setup["data"]].names) == 2:
