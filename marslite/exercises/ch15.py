@@ -23,7 +23,7 @@ def check_how_many(with_ten: float, with_endless: float) -> None:
 
 @check
 def check_merge(merge: Callable[..., Any]) -> None:
-    """Check exercise 15.2."""
+    """Check exercise 15.3."""
     X, y = make_friedman(60, n_columns=5, as_frame=False)
     model = fit(X, y)
     members = [model, model.resize(3), fit(X[:40], y[:40])]  # some terms shared, and some not
@@ -44,7 +44,7 @@ def check_merge(merge: Callable[..., Any]) -> None:
 
 @check
 def check_out_of_bag(out_of_bag: Callable[..., Any]) -> None:
-    """Check exercise 15.3."""
+    """Check exercise 15.2."""
     rng = np.random.default_rng(0)
     predictions, y = rng.normal(size=(3, 5)), rng.normal(size=5)
     unseen = np.array([[1, 0, 0, 1, 1], [0, 1, 0, 1, 0], [1, 0, 1, 0, 0]], dtype=bool)
