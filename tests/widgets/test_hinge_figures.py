@@ -206,11 +206,11 @@ def test_the_best_bend_is_the_first_step_of_the_forward_pass(name):
 
 def test_the_best_multiple_gains_what_a_refit_does():
     x, y = np.arange(1.0, 9), np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
-    figure = send(MatchResidual(x, y, model_knot=4, knot=5), ["multiple"], -1.6)
+    figure = send(MatchResidual(x, y, model_knot=4, knot=5), ["slide"], -1.6)
     gain = rss(y, x, hinge(x - 4)) - rss(y, x, hinge(x - 4), hinge(x - 5))
     assert number(figure, "Fall in RSS") == f"{gain:.2f}"
     assert "No multiple does better" in figure.scene().lines[-1]
-    assert "no new part" in send(figure, ["knot"], 4).scene().lines[-1]
+    assert "no new part" in send(figure, ["choose"], 4).scene().lines[-1]
 
 
 def test_choosing_the_greedy_columns_gives_the_forward_pass():
@@ -234,3 +234,6 @@ def test_the_knot_that_the_bare_pass_chooses_predicts_less_than_no_ozone():
     figure = send(ThinProduct(X[:, [3, 2]], Y, knots=(58, 50), asked=(90, 93)), ["slide"], knot)
     assert number(figure, "Active rows") == 1
     assert number(figure, "Prediction").startswith("−")
+    guarded = send(figure, ["guard"], True)
+    assert float(number(guarded, "Prediction")) == pytest.approx(7.58 + 0.61 * 32, abs=0.2)
+    assert "allows" in send(guarded, ["slide"], 55).scene().lines[-1]

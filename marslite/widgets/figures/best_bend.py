@@ -28,8 +28,9 @@ class BestBend(HandsOn):
         knots, left = pair_rss(np.ones((len(x), 1)), x, self.y)
         best, straight = knots[left.argmin()], left[0]  # a pair at either end is a line
         corners = np.array([knots[0], best, knots[-1]])
+        limits = padded([*self.y, *np.polyval(np.polyfit(x, self.y, 1), corners)])
         alt = "The rows, their straight line, and the best fit with one pair."
-        top = scene.plot(alt, x=x, y=padded(self.y), x_label=None, y_label=self.y_label, height=220)
+        top = scene.plot(alt, x=x, y=limits, x_label=None, y_label=self.y_label, height=220)
         top.rule(x=best, colour="knot")
         top.dots(x, self.y, size=4)
         for bends, colour, label in [([], "rival", "straight line"), ([best], "fit", "best pair")]:

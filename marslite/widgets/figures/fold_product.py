@@ -49,7 +49,7 @@ class FoldProduct(HandsOn):
         self.sides[column] = side
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Drag the orange point, where the two knots cross. Then switch the degree.")
+        scene.prompt("Drag the orange point, where the two knots cross.")
         scene.choice("Degree", [1, 2], self.degree, on="degree")
         for j, name in enumerate(self.names):
             on = partial(self.set_side, j)

@@ -21,12 +21,22 @@ class MatchResidual(HandsOn):
 
     def __init__(self, x: ArrayLike, y: ArrayLike, *, model_knot: float, knot: float) -> None:
         self.x, self.y = rows(x, y)
-        self.model_knot, self.knot, self.multiple = model_knot, knot, 0.0
+        self.model_knot = model_knot
+        self.choose(knot)
+
+    def choose(self, knot: float) -> None:
+        """Try another hinge, starting from its new part as it is."""
+        self.knot, self.multiple, self.traced = knot, 1.0, [1.0, 1.0]
+
+    def slide(self, multiple: float) -> None:
+        """Change the multiple, and trace the RSS that far."""
+        self.multiple = multiple
+        self.traced = [min(self.traced[0], multiple), max(self.traced[1], multiple)]
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Slide c until the orange bars match the grey ones.")
-        scene.slider("Multiple c", MULTIPLES, self.multiple, "multiple")
-        scene.choice("New hinge at", np.unique(self.x)[1:-1].tolist(), self.knot, "knot")
+        scene.slider("Multiple c", MULTIPLES, self.multiple, self.slide)
+        scene.choice("New hinge at", np.unique(self.x)[1:-1].tolist(), self.knot, self.choose)
         r, new = self._residual(self.y), self._residual(hinge(self.x - self.knot)).round(9)
         added, fit = self.multiple * new, self.y - r
         alt = "The rows, the fit so far, and that fit plus a multiple of the new part."
@@ -46,13 +56,15 @@ class MatchResidual(HandsOn):
         ]:
             below.bars(self.x + shift, heights, colour=colour, label=label, width=0.3)
         left = float(np.sum((r - added) ** 2))
-        curve = np.sum((r - np.outer(MULTIPLES, new)) ** 2, axis=1)
+        tried = np.clip(MULTIPLES, self.traced[0], self.traced[1])
+        curve = np.sum((r - np.outer(tried, new)) ** 2, axis=1)
         alt, limits = "The RSS against the multiple: a parabola.", [0, 2.5 * float(r @ r)]
         parabola = scene.plot(alt, x=MULTIPLES, y=limits, title="RSS", x_label="c", height=80)
-        parabola.line(MULTIPLES, curve, style="thin")
+        parabola.rule(y=r @ r)
+        parabola.line(tried, curve, style="thin")
         parabola.dots(self.multiple, left, colour="knot", size=10)
-        scene.number("RSS", figures(left, 3), colour="fit")
-        scene.number("Fall in RSS", f"{r @ r - left:z.2f}", colour="knot")
+        scene.number("RSS", figures(left, 3), colour="fit", detail=f"before: {figures(r @ r, 3)}")
+        scene.number("Fall in RSS", f"{r @ r - left:z.2f}".replace("-", "−"), colour="knot")
         scene.note(self._remark(r, new))
 
     def _residual(self, values: Array) -> Array:
