@@ -14,7 +14,7 @@ pytestmark = pytest.mark.browser
 x, y = np.arange(1.0, 9), [2, 2, 3, 2, 5, 8, 8, 10]
 FILLER = f"<p>{'More words. ' * 120}</p>"
 STORY = """<h2>A story</h2><p id="question">Where?</p>
-<div class="cell tag_pinned">{figure}</div>{filler}
+<div class="cell tag_pinned"><div class="cell_input"><pre></pre></div>{figure}</div>{filler}
 <p><span class="cue on-scroll" data-cue="slide(4); take()">one step</span></p>{filler}
 <p><span class="cue" data-cue="slide(7); take()">a poor step</span></p>{filler}
 <h2>A guess</h2><div class="guess"><p>Which?</p>

@@ -35,7 +35,7 @@ def test_styled_gives_the_users_settings_back():
         before = mpl.rcParams.copy()
         with style.styled():
             assert Figure().subplots().plot([0, 1])[0].get_color() == style.PALETTE[0]
-            assert mpl.rcParams["font.size"] == 12
+            assert mpl.rcParams["font.size"] == 10.5
         assert dict.items(mpl.rcParams) == dict.items(before)
 
 
