@@ -20,10 +20,14 @@ class LearnV(TurnV):
         self.rounds, self.n_units, self.start, self.playing = rounds, n_units, start, False
 
     def play(self) -> None:
-        """Run from the start, or pause."""
-        self.playing = not self.playing
+        """Run on, or from the start if the run has ended."""
+        self.playing = True
         if self.rounds == ROUNDS[-1]:
             self.rounds = 0
+
+    def pause(self) -> None:
+        """Stop at this picture."""
+        self.playing = False
 
     def advance(self) -> None:
         """Move on to the next picture of the run."""
@@ -50,7 +54,8 @@ class LearnV(TurnV):
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Press Learn, and follow the creases of the hinges.")
-        scene.button("Pause" if self.playing else "Learn", self.play, primary=True)
+        label, act = ("Pause", self.pause) if self.playing else ("Learn", self.play)
+        scene.button(label, act, primary=True)
         scene.button("Another start", self.restart)
         scene.choice("Hinges", [1, 2, 6], self.n_units, on="n_units")
         scene.slider("Rounds", ROUNDS, self.rounds, on="rounds")

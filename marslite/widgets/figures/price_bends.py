@@ -9,25 +9,23 @@ from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.scene import Scene
 
 PRICES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 2, 3, 5, 10, 20, 30, 50, 100, 300, 1000)
-SLACK = 1e-6  # a pull may pass the price by this share of it through rounding alone
+SLACK = 1e-6  # a match may pass the price by this share of it through rounding alone
 LEAST_REACH = 6  # the lower axis holds still once the bends are small, so that shrinking shows
 
 
 def lasso(B: Array, y: Array, price: float) -> Array:
     """Minimise RSS / 2 + price * sum(|coef|) for centred B and y, as chapter 16 does."""
-    products, pulls_on_y, coef = B.T @ B, B.T @ y, np.zeros(B.shape[1])
+    products, with_y, coef = B.T @ B, B.T @ y, np.zeros(B.shape[1])
     while True:
-        pulls = pulls_on_y - products @ coef
-        best = np.abs(pulls).argmax()
-        if abs(pulls[best]) <= price * (1 + SLACK):
+        matches = with_y - products @ coef
+        best = np.abs(matches).argmax()
+        if abs(matches[best]) <= price * (1 + SLACK):
             return coef
         signs = np.sign(coef)
-        signs[best] = np.sign(pulls[best])
+        signs[best] = np.sign(matches[best])
         while True:
             used, goal = signs != 0, np.zeros(len(coef))
-            goal[used] = np.linalg.solve(
-                products[used][:, used], (pulls_on_y - price * signs)[used]
-            )
+            goal[used] = np.linalg.solve(products[used][:, used], (with_y - price * signs)[used])
             flips = np.flatnonzero(goal * signs < 0)
             if not len(flips):
                 break
