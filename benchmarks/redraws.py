@@ -27,6 +27,7 @@ from marslite.widgets.slider import Slider
 from tools import build
 from tools.browser import launch
 from tools.lab import PATIENCE, run_all, running_lab
+from tools.live.reader import show_everything
 from tools.notebooks import METADATA, code_cells, read
 from tools.serve import serving
 
@@ -43,6 +44,7 @@ STOPWATCH = """root => {
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
   }, {once: true}));
 }"""
+OTHERS = "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true])"
 REOPEN = """from marslite.widgets.hands_on import thaw
 from {module} import {name}
 thaw({name}, {state!r}).show()"""
@@ -89,7 +91,7 @@ def chapter_redraws(path: Path) -> list[tuple[str, list[float]]]:
 
 def answer_times(page: Page, root: Locator) -> list[float]:
     """Drag a figure's first handle to and fro. Without one, use a card, a slider or a button."""
-    kinds = map(root.locator, [".ho-handle, button.ho-card", "input", "button.ho-primary"])
+    kinds = map(root.locator, [".ho-handle, button.ho-card", "input", "button.ho-primary", OTHERS])
     control = next(found for found in kinds if found.count()).first
     control.hover()
     kind, box = control.evaluate("control => control.tagName"), control.bounding_box()
@@ -151,6 +153,7 @@ def run(report: Report) -> None:
             nbformat.write(notebook, Path(folder, file))
             with browser.new_page(viewport=SCREEN) as page:
                 page.goto(f"{served}book/{chapter}.html")
+                show_everything(page)
                 page.evaluate("bookPython.start()")
                 times = {"page": answer_times(page, page.locator(".hands-on").nth(position))}
                 times["JupyterLab"] = in_jupyter(page, address_of(file))

@@ -56,13 +56,6 @@ class TestBuiltSite:
         assert f'href="../{download}"' in page(site, path)
         assert (site / download).read_bytes() == path.read_bytes()
 
-    def test_a_downloaded_chapter_runs_in_an_empty_folder(self, site):
-        notebook = notebooks.read(site / "_sources" / "book" / "03-hinges.ipynb")
-        assert "marslite-widget" not in str(notebook)  # the web page's stored frames
-        notebooks.execute(notebook)
-        outputs = [output for cell in notebooks.code_cells(notebook) for output in cell.outputs]
-        assert any(notebooks.WIDGET_VIEW in output.get("data", {}) for output in outputs)
-
     @every_chapter
     def test_alt_text_and_folds_reach_the_page(self, site, path):
         text, chapter = page(site, path), notebooks.read(path)

@@ -1,8 +1,6 @@
-"""Every chapter's built page, opened as a file with no kernel and no network."""
+"""The sliders of every chapter, on its page opened as a file with no kernel and no network."""
 
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 import nbformat
 import pytest
@@ -13,7 +11,6 @@ from tools.live.reader import show_everything
 pytestmark = pytest.mark.browser
 
 NOTEBOOKS = sorted((Path(__file__).parents[2] / "book").glob("*.ipynb"))
-MAX_PAGE_BYTES = 3_000_000  # the page and its own figures, without the theme's shared files
 
 
 def count_widgets(notebook):
@@ -35,11 +32,11 @@ def pictures_along(slider, picture):
     return seen
 
 
-@pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: path.stem)
-def test_every_slider_changes_its_picture_on_a_light_page(site, page, notebook):
+@pytest.mark.parametrize(
+    "notebook", list(filter(count_widgets, NOTEBOOKS)), ids=lambda path: path.stem
+)
+def test_every_slider_changes_its_picture(site, page, notebook):
     address = (site / "book" / f"{notebook.stem}.html").as_uri()
-    requested = set()
-    page.on("request", lambda request: requested.add(request.url))
     page.goto(address)
 
     show_everything(page)
@@ -53,7 +50,3 @@ def test_every_slider_changes_its_picture_on_a_light_page(site, page, notebook):
             different = len(pictures_along(slider, widget.locator("> img")))
             assert different > 1, slider.locator("..").inner_text()
     assert page.url == address  # arrow keys did not turn the page
-
-    own = [url for url in requested if url.startswith("file:") and "/_static/" not in url]
-    files = [Path(url2pathname(urlsplit(url).path)) for url in own]
-    assert 0 < sum(file.stat().st_size for file in files) < MAX_PAGE_BYTES

@@ -38,7 +38,7 @@ def test_the_pdf(site, page):
     assert b"file:" not in content
     for unwanted in [
         str(ROOT),
-        "Show the plotting",
+        "Code: ",
         "cannot run in the page",
         "Skip to main",
         r"\frac",
