@@ -146,7 +146,8 @@ def test_a_product_is_folded_where_it_is_dragged(find):
 def test_a_term_is_clicked_away_and_put_back_by_key(find):
     figure, model = find("backward"), marslite.fit(x, y, textbook=True, max_terms=11)
     grown = len(model.forward.terms)
-    card = figure.root.locator(".ho-card").nth(model.backward.removed[0] - 1)
+    cheapest = model.forward.terms[model.backward.removed[0]]
+    card = figure.root.locator(".ho-card", has_text=str(cheapest))
     card.click()
     figure.shows("RSS", model.resize(grown - 1).rss)
     card.press("Enter")

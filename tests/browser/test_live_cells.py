@@ -122,7 +122,7 @@ def test_on_a_metered_connection_nothing_is_loaded_until_it_is_wanted(served, pa
     assert [url for url in requested if re.search("/python/|editor|worker", url)] == []
     assert page.evaluate("bookPython.state") == "idle"
     expect(page.locator("details.exercise-fold[open]")).to_have_count(0)
-    figure.get_by_role("button").first.focus()
+    figure.locator("[data-on]:is(button, input, .ho-handle)").first.focus()
     assert page.evaluate("bookPython.state") != "idle"
 
 
