@@ -5,19 +5,20 @@ Each stage is compared with marslite's textbook algorithm, on tables small enoug
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from typing import Any
 
 import numpy as np
 
 from marslite.backward import backward_pass
 from marslite.basis import Array, basis_matrix, hinge
-from marslite.datasets import load_ozone
+from marslite.datasets import column_names, load_ozone
 from marslite.exercises import check, close, require
 from marslite.exercises.judging import diagnose
 from marslite.forward import forward_pass
 from marslite.gcv import gcv
 from marslite.knots import candidate_knots
-from marslite.model import fit
+from marslite.model import Model, fit
 from marslite.widgets.figures.plain_mars import Hinge, as_plain
 from marslite.widgets.figures.stages import Crash
 from marslite.widgets.scene import Scene
@@ -152,27 +153,31 @@ def check_gcv(my_gcv: Callable[..., Any]) -> None:
 
 @check
 def check_mars(mars: Callable[..., Any]) -> None:
-    """Check exercise 8.6, and show what the reader's program makes of ozone."""
+    """Check exercise 8.6."""
     tables = [
         ("on the eight rows", X8, Y8, 3, 1),
         ("at degree 1, where the penalty is 2", *_small_table(), 13, 1),
         ("at degree 2, where the penalty is 3", *_small_table(), 7, 2),
-        ("on ozone", *load_ozone(as_frame=False), 21, 1),
     ]
     for where, X, y, max_terms, degree in tables:
-        result = mars(X, y, max_terms, degree)
-        require(len(result) == 3, "return three things: the terms, the coefficients and the GCV")
-        terms, coef, score = result
         want = fit(X, y, max_terms=max_terms, degree=degree, textbook=True)
-        close(score, want.gcv, f"{where}, this is not the lowest GCV on the pruning path")
-        _same_terms(terms, as_plain(want.terms), f"{where}, return only the selected terms")
-        close(coef, want.coef, f"{where}, fit the coefficients of the selected terms alone")
+        _same_model(mars(X, y, max_terms, degree), want, where)
+
+
+@check
+def check_ozone(model: Sequence[Any]) -> None:
+    """Check exercise 8.7, and print the reader's model."""
+    want = fit(*load_ozone(as_frame=False), textbook=True)
+    _same_model(model, want, "with max_terms = 21 and degree = 1")
+    terms, coef, score = model
+    for term, value in zip(_terms(terms), coef, strict=True):
+        print(f"{value:9.4f}  {_show([term], column_names('ozone'))}")
     print(f"Your MARS on ozone: {len(terms)} terms, GCV {score:.5f}")
 
 
 @check
 def check_spaced_knots(spaced_knots: Callable[..., Any]) -> None:
-    """Check exercise 8.7."""
+    """Check exercise 8.8."""
     cases = [
         (np.arange(10), 2, 1, [2, 3, 4, 5, 6, 7], "leave exactly end_span rows at each end"),
         (np.arange(12), 1, 3, [1, 4, 7, 10], "count min_span rows from the lowest allowed"),
@@ -264,8 +269,17 @@ def _same_terms(got: Iterable[Any], want: list[tuple[Hinge, ...]], advice: str) 
     require(same, f"{advice} (got {_show(terms)}; expected {_show(want)})")
 
 
-def _show(terms: Iterable[tuple[Hinge, ...]]) -> str:
-    def formula(term: tuple[Hinge, ...]) -> str:
-        return "*".join(f"h(x{j}-{t:.3g})" if s > 0 else f"h({t:.3g}-x{j})" for j, t, s in term)
+def _same_model(got: Sequence[Any], want: Model, where: str) -> None:
+    require(len(got) == 3, "return three things: the terms, the coefficients and the GCV")
+    terms, coef, score = got
+    close(score, want.gcv, f"{where}, this is not the lowest GCV on the pruning path")
+    _same_terms(terms, as_plain(want.terms), f"{where}, return only the selected terms")
+    close(coef, want.coef, f"{where}, fit the coefficients of the selected terms alone")
 
-    return ", ".join(formula(term) or "intercept" for term in terms)
+
+def _show(terms: Iterable[tuple[Hinge, ...]], names: Sequence[str] = ()) -> str:
+    def formula(j: int, t: float, sign: int) -> str:
+        name = names[j] if names else f"x{j}"
+        return f"h({name}-{t:g})" if sign > 0 else f"h({t:g}-{name})"
+
+    return ", ".join("*".join(starmap(formula, term)) or "intercept" for term in terms)

@@ -7,11 +7,14 @@ import pytest
 
 import marslite
 from marslite.basis import hinge
+from marslite.datasets import load_ozone
 from marslite.exercises import ch08
 from marslite.exercises.solutions import entry
 from marslite.widgets.figures.plain_mars import STAGES
 from marslite.widgets.figures.stages import Stages
 from marslite.widgets.showing import collecting
+
+OZONE_STAGE = 7  # it defines no function
 
 
 def run_stage(stage, right, wrong):
@@ -28,9 +31,10 @@ def run_stage(stage, right, wrong):
     changed = max(k for k, code in enumerate(codes) if right in code)
     codes[changed] = codes[changed].replace(right, wrong)
     names["is_new"] = lambda B, values: names["rss"](B, values) > 1e-10 * (values @ values)
+    names["X"], names["y"] = load_ozone(as_frame=False)
     for code in codes:
         exec(code.rpartition("\n\n\n")[0], names)  # the functions, without their demonstration
-    exec(codes[-1].splitlines()[-1], names)
+    exec(codes[-1] if stage == OZONE_STAGE else codes[-1].splitlines()[-1], names)
 
 
 @pytest.mark.parametrize(
@@ -63,9 +67,10 @@ def run_stage(stage, right, wrong):
         (6, "2 if degree == 1 else 3", "2", "penalty is 3"),
         (6, "[grown[m] for m in keep]", "grown", "only the selected terms"),
         (6, "lstsq(B[:, keep], y)[0]", "lstsq(B, y)[0][keep]", "selected terms alone"),
-        (7, "np.sort(x)", "x", "sort x first"),
-        (7, "np.sort(x)", "np.unique(x)", "repeated rows"),
-        (7, "len(x) - end_span", "len(x) - end_span - 1", "exactly end_span"),
+        (7, "21, 1", "5, 1", "max_terms = 21"),
+        (8, "np.sort(x)", "x", "sort x first"),
+        (8, "np.sort(x)", "np.unique(x)", "repeated rows"),
+        (8, "len(x) - end_span", "len(x) - end_span - 1", "exactly end_span"),
     ],
 )
 def test_a_slip_in_a_stage_is_named(stage, right, wrong, advice, capsys):
@@ -76,8 +81,10 @@ def test_a_slip_in_a_stage_is_named(stage, right, wrong, advice, capsys):
 
 @pytest.mark.parametrize("order", ["return pairs", "return pairs[::-1]"])
 def test_the_stages_lead_to_the_chapters_number_in_any_order_of_candidates(order, capsys):
-    run_stage(6, "return pairs", order)
-    assert capsys.readouterr().out == "Your MARS on ozone: 14 terms, GCV 14.50295\nCorrect.\n"
+    run_stage(7, "return pairs", order)
+    shown = capsys.readouterr().out
+    assert "h(7-vis)" in shown
+    assert shown.endswith("Your MARS on ozone: 14 terms, GCV 14.50295\nCorrect.\n")
 
 
 def few(rows):

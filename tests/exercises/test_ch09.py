@@ -32,6 +32,10 @@ def upper_dots(dot):
     return lambda x, b, q: [dot(x - t, b, q) for t in np.unique(x)]
 
 
+def novelties(imitated):
+    return lambda x, u: [g @ g - imitated(g, u) for g in hinge(x - x[:, None])]
+
+
 def refitting_search(answer):
     def search(B, X, y):
         def score(pair):
@@ -52,6 +56,9 @@ def refitting_search(answer):
         (ch09.check_dots, [0, 3, 4, 15], "t times the sum"),
         (ch09.check_lower_dots, lambda x, r: np.cumsum(x * r) - x * np.cumsum(r), "signs"),
         (ch09.check_lower_dots, lambda x, r: [hinge(t - x) @ r for t in x], "you loop"),
+        (ch09.check_novelties_beside, novelties(lambda g, u: 0), "take away what u"),
+        (ch09.check_novelties_beside, novelties(lambda g, u: (g @ u) ** 2), "divide by u @ u"),
+        (ch09.check_novelties_beside, novelties(lambda g, u: (g @ u) ** 2 / (u @ u)), "you loop"),
         (ch09.check_fast_best_pair, refitting_search(lambda x, t: t), "fit every knot"),
         (ch09.check_fast_best_pair, refitting_search(lambda x, t: x[sum(x < t)]), "sorted order"),
         (ch09.check_fast_best_pair, lambda B, X, y: (0, 5.0), "every column"),

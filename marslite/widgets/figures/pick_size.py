@@ -1,5 +1,7 @@
 """A game: choose a model's size from its training rows, and then see the truth."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from marslite.basis import Array
@@ -27,6 +29,13 @@ def mystery(seed: int) -> tuple[Array, Array, Array]:
     return X, truth, truth + rng.normal(size=len(X))
 
 
+@lru_cache(maxsize=2)  # a drag asks for the same round again and again; a chapter has two games
+def _round(seed: int) -> tuple[Fits, Array]:
+    x, truth, y = mystery(seed)
+    fits = Fits.grow(x, y, MAX_TERMS)
+    return fits, fits.test_errors(truth)
+
+
 class PickSize(HandsOn):
     """Which size will predict best? Choose, see the truth, and play again.
 
@@ -40,7 +49,7 @@ class PickSize(HandsOn):
 
     def reveal(self) -> None:
         """Score the chosen size."""
-        fits, errors = self._round()
+        fits, errors = _round(self.seed)
         theirs = self._scores(fits).argmin()
         self.rounds.append([errors[min(self.size, len(errors)) - 1], errors[theirs], errors.min()])
         self.revealed = True
@@ -50,7 +59,7 @@ class PickSize(HandsOn):
         self.seed, self.size, self.revealed = self.seed + 1, 1, False
 
     def draw(self, scene: Scene) -> None:
-        fits, errors = self._round()
+        fits, errors = _round(self.seed)
         size = min(self.size, len(errors))
         scene.prompt("Choose the size that you think will predict new rows best.")
         scene.slider("Size", fits.sizes.tolist(), size, on="size")
@@ -66,11 +75,6 @@ class PickSize(HandsOn):
             detail = f"test error, {count(len(self.rounds), 'round')}"
             scene.number(label, score, colour=colour, detail=detail)
         scene.note(self._remark(fits, errors))
-
-    def _round(self) -> tuple[Fits, Array]:
-        x, truth, y = mystery(self.seed)
-        fits = Fits.grow(x, y, MAX_TERMS)
-        return fits, fits.test_errors(truth)
 
     def _opponent(self) -> str:
         return "Lowest training error" if self.penalty is None else "GCV"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marslite.backward import backward_pass
 from marslite.basis import Array, Term, basis_matrix
@@ -37,7 +38,7 @@ class Fits:
         return cls(x, y, list(grown.terms), subset_coefs(R, subsets))
 
     @property
-    def sizes(self) -> Array:
+    def sizes(self) -> NDArray[np.int_]:
         """The sizes, from 1 upwards."""
         return np.arange(1, len(self.terms) + 1)
 

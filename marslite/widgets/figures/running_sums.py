@@ -94,7 +94,7 @@ class RunningSums(HandsOn):
         return float(before + added)
 
     def _remark(self, knots: Array) -> str:
-        read, scored = np.sum(self.x >= self.knot), np.sum(knots >= self.knot)
+        read, scored = int(np.sum(self.x >= self.knot)), int(np.sum(knots >= self.knot))
         return (
             f"{count(scored, 'knot')} scored, and {count(read, 'row')} read. "
             f"Starting afresh at each knot would have read {scored * len(self.x)}."

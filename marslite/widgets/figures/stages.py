@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from marslite.basis import Array
 from marslite.datasets import load_mcycle
@@ -139,5 +140,5 @@ class Crash:
         plot.dots(self.x, self.y, size=5)
         return plot
 
-    def _below(self, title: str, x: Array, y: Array, x_label: str) -> Plot:
+    def _below(self, title: str, x: ArrayLike, y: Array, x_label: str) -> Plot:
         return self.scene.plot(f"{title}.", x=x, y=y, title=title, x_label=x_label, height=110)

@@ -53,7 +53,7 @@ class StopEarly(HandsOn):
         draw_truth(plot, self.x, self.truth)
         return plot
 
-    def _plot_errors(self, scene: Scene, title: str, sizes: Array, limits: list[float]) -> Plot:
+    def _plot_errors(self, scene: Scene, title: str, sizes: ArrayLike, limits: list[float]) -> Plot:
         alt = f"The {title} of each size."
         return scene.plot(
             alt, x=sizes, y=limits, x_label="size", title=title, width=0.38, height=270, log_y=True
