@@ -9,6 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from marslite.exercises import solutions
+from tests.browser.figure import Figure
 from tools import notebooks
 from tools.live.reader import METERED, PATIENCE, PageCell, show_everything
 from tools.notebooks import ROOT
@@ -54,6 +55,7 @@ def tab(browser, served):
     """One tab for all these tests, so that Python starts once. It is a phone's."""
     with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
         page = context.new_page()
+        page.add_init_script(METERED)
         yield SimpleNamespace(page=page, cell=open_exercise(page, served))
 
 
@@ -98,6 +100,16 @@ class TestWithPython:
         tab.cell.button("Stop").click()
         expect(tab.cell.status).to_have_text("Stopped.")
         assert tab.cell.run(SOLUTION).endswith("Correct.\n")
+
+    def test_a_cell_can_show_a_figure_that_moves(self, tab):
+        tab.cell.run(
+            "from marslite.widgets import BeForward\nBeForward([1, 2, 3], [1, 3, 2]).show()"
+        )
+        figure = Figure(tab.page, root=tab.cell.element.locator(".hands-on"))
+        figure.click("Greedy step")
+        figure.shows("Your RSS", 0)
+        tab.cell.button("Reset").click()
+        expect(figure.root).to_have_count(0)
 
     def test_the_contents_show_what_is_done_even_after_a_reload(self, tab):
         total = len(notebooks.exercises(NOTEBOOK))

@@ -20,7 +20,7 @@ class PageCell:
 
     def __init__(self, element: Locator) -> None:
         self.element = element
-        self.status = element.get_by_role("status")
+        self.status = element.locator(".live-status")
         self.editor = element.get_by_role("textbox")
         self.printed = element.locator(".printed")
         self.error = element.locator(".error")
