@@ -17,39 +17,37 @@ from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
 
 MAX_STEPS = 6  # after these the residuals look alike in every panel
+PANEL_HEIGHT = 80  # pixels: three rows of panels must fit beside the prose
 
 
-class ColumnCurves(HandsOn):
-    """The base of figures with a small panel for each column."""
-
-    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
-        self.X, self.y = rows(X, y, columns=len(names))
-        self.names = list(names)
-
-    def _draw_panels(self, scene: Scene, terms: Sequence[Term], height: int) -> float:
-        """Draw each column's curve, with the residuals around it. Return the RSS."""
-        B = basis_matrix(terms, self.X)
-        coef = solve(B, self.y)
-        residual, spread = self.y - B @ coef, self.y - self.y.mean()
-        for j, (name, x) in enumerate(zip(self.names, self.X.T, strict=True)):
-            curve = B @ (coef * [term.columns == (j,) for term in terms])
-            curve -= curve.mean()
-            alt = f"The curve of {name}, with the residuals scattered around it."
-            limits = [1.2 * spread.min(), 0.7 * spread.max()]
-            plot = scene.plot(alt, x=x, y=limits, title=name, width=0.33, height=height, axes=False)
-            plot.dots(x, curve + residual, size=2.5)
-            knots = knots_of(terms, j)
-            corners = [np.abs(x - t).argmin() for t in [x.min(), *knots, x.max()]]
-            plot.line(x[corners], curve[corners], style="solid" if knots else "faint")
-            plot.dots(knots, curve[corners[1:-1]], colour="knot", size=8)
-        return rss(self.y, B @ coef)
+def draw_panels(
+    scene: Scene, X: Array, y: Array, names: Sequence[str], terms: Sequence[Term]
+) -> float:
+    """Draw each column's curve, with the residuals around it. Return the RSS."""
+    B = basis_matrix(terms, X)
+    coef = solve(B, y)
+    residual, spread = y - B @ coef, y - y.mean()
+    for j, (name, x) in enumerate(zip(names, X.T, strict=True)):
+        curve = B @ (coef * [term.columns == (j,) for term in terms])
+        curve -= curve.mean()
+        alt = f"The curve of {name}, with the residuals scattered around it."
+        limits = [1.2 * spread.min(), 0.7 * spread.max()]
+        plot = scene.plot(
+            alt, x=x, y=limits, title=name, width=0.33, height=PANEL_HEIGHT, axes=False
+        )
+        plot.dots(x, curve + residual, size=2.5)
+        knots = knots_of(terms, j)
+        corners = [np.abs(x - t).argmin() for t in [x.min(), *knots, x.max()]]
+        plot.line(x[corners], curve[corners], style="solid" if knots else "faint")
+        plot.dots(knots, curve[corners[1:-1]], colour="knot", size=8)
+    return rss(y, B @ coef)
 
 
-class ReplayCurves(ColumnCurves):
+class ReplayCurves(HandsOn):
     """Which columns does MARS bend? Step through a default fit, as it grows and is pruned."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
-        super().__init__(X, y, names)
+        (self.X, self.y), self.names = rows(X, y, columns=len(names)), list(names)
         model = fit(self.X, self.y, names=names)
         grown, steps = model.forward.terms, model.forward.steps
         sizes = np.cumsum([1, *(len(step.terms) for step in steps)])
@@ -63,7 +61,7 @@ class ReplayCurves(ColumnCurves):
         doing = "growing" if self.stage <= self.n_steps else "pruning"
         scene.slider("MARS is", range(len(self.stages)), self.stage, "stage", shown=doing)
         terms = self.stages[self.stage]
-        self._draw_panels(scene, terms, height=80)
+        draw_panels(scene, self.X, self.y, self.names, terms)
         self._draw_scores(scene)
         scene.number("Terms", len(terms), colour="knot")
         scene.number("GCV", self.scores[self.stage], colour="estimate")
@@ -91,11 +89,11 @@ class ReplayCurves(ColumnCurves):
         return float(gcv(rss(self.y, B @ solve(B, self.y)), len(B), len(terms)))
 
 
-class ColumnContest(ColumnCurves):
+class ColumnContest(HandsOn):
     """Which column has most left to give? Choose one, and it gets its best pair."""
 
     def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
-        super().__init__(X, y, names)
+        (self.X, self.y), self.names = rows(X, y, columns=len(names)), list(names)
         greedy = forward_pass(self.X, self.y, textbook=True, max_terms=2 * MAX_STEPS + 1)
         self.greedy_rss = [greedy.tss, *(step.rss for step in greedy.steps)]
         self.steps: list[list[Term]] = []
@@ -122,7 +120,7 @@ class ColumnContest(ColumnCurves):
         for name in self.names:
             scene.button(name, partial(self.take, name), enabled=len(self.steps) < MAX_STEPS)
         scene.button("Undo", self.undo, enabled=bool(self.steps))
-        left = self._draw_panels(scene, self._terms(), height=85)
+        left = draw_panels(scene, self.X, self.y, self.names, self._terms())
         for plot, name in zip(scene.plots, self.names, strict=True):
             plot.on_press(partial(self.take, name))
         greedy = self.greedy_rss[min(len(self.steps), len(self.greedy_rss) - 1)]

@@ -63,7 +63,7 @@ class MatchResidual(HandsOn):
         parabola.rule(y=r @ r)
         parabola.line(tried, curve, style="thin")
         parabola.dots(self.multiple, left, colour="knot", size=10)
-        scene.number("RSS", figures(left, 3), colour="fit", detail=f"before: {figures(r @ r, 3)}")
+        scene.number("RSS", figures(left, 3), colour="fit", detail=f"before: {r @ r:.2f}")
         scene.number("Fall in RSS", f"{r @ r - left:z.2f}".replace("-", "−"), colour="knot")
         scene.note(self._remark(r, new))
 
