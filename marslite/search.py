@@ -196,7 +196,8 @@ def new_part(terms: list[Array], line_is_new: bool, fit: Projection) -> Array:
 def heaviest_rows(term: Array, fit: Projection) -> Index:
     """Return the rows where a term is largest. Among equals, take those that are fitted worst."""
     size = np.round(abs(term) / abs(term).max(), 8)  # so that rounding error does not choose
-    return np.lexsort((abs(fit.residual), size))[-HEAVY_ROWS:]
+    rows = np.flatnonzero(size >= np.sort(size)[-HEAVY_ROWS:].min())
+    return rows[np.lexsort((abs(fit.residual[rows]), size[rows]))[-HEAVY_ROWS:]]
 
 
 def earns_its_place(terms: list[Array], rows: Index, fit: Projection) -> bool:
