@@ -50,8 +50,8 @@ class Projection:
         k, squares = self.size, float(vector.dot(vector))
         Q = self.Q[:k]
         along = Q.dot(vector)
-        if squares - along.dot(along) < (tolerance - RIDGE) * squares:  # plainly nothing new
-            return False
+        if tolerance > RIDGE and squares - along.dot(along) < tolerance * squares / 2:
+            return False  # even this rough measure of its novelty is enough to tell
         rest = vector - along.dot(Q)
         novelty = float(rest.dot(rest))
         if tolerance * squares < novelty <= ONE_ROUND * squares:
@@ -80,7 +80,8 @@ class Projection:
         # A term that is 1 on a single row leaves that row out, and its coefficient is the miss.
         extra = np.zeros((len(rows), self.n_rows))
         extra[range(len(rows)), rows] = 1
-        extra = self.residual_of(np.vstack([extra, *(g / np.linalg.norm(g) for g in terms)]))
+        units, Q = [g / np.linalg.norm(g) for g in terms], self.Q[: self.size]
+        extra = np.array([*extra, *units]) - np.array([*Q.T[rows], *map(Q.dot, units)]) @ Q
         coef = _solve(extra @ extra.T, extra @ self.residual)
         residual, misses = self.residual - coef @ extra, coef[: len(rows)]
         return float(residual @ residual), float(misses @ misses)

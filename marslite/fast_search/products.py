@@ -57,35 +57,33 @@ class Gains:
     def __init__(self, block: Products, crowding: bool) -> None:
         if not crowding:
             block.crowded, block.spread = block.floor, None  # for good, which frees their memory
-        self.block, self.line_is_new, self.checked = block, block.ll > block.line_floor, False
-        ll = np.where(self.line_is_new, block.ll, np.inf)
+        self.block, self.checked = block, False
+        self.ll = ll = np.where(block.ll > block.line_floor, block.ll, np.inf)  # inf if not new
         slope = block.gl / ll
-        self.novelty = np.maximum(block.gg - slope * block.gl, block.floor)
         self.gains = gains = block.gr - slope * block.lr
         gains *= gains
-        gains /= self.novelty
+        gains /= np.maximum(block.gg - slope * block.gl, block.floor, out=slope)
         gains += block.lr * block.lr / ll
-        self._find_top()
-
-    def _find_top(self) -> None:
-        self.place = int(self.gains.argmax())
-        self.top = self.gains.item(self.place)
+        self.place = int(gains.argmax())
+        self.top = gains.item(self.place)
 
     def pop(self) -> tuple[int, float, bool] | None:
         """Remove the top candidate, and return its column, its knot and whether its line is new.
 
         If its gain is in doubt, correct all the gains and return None.
         """
-        block, k, found = self.block, self.place, None
+        block, gains, k, found = self.block, self.gains, self.place, None
         if block.spread:
             block.crowded, block.spread = np.maximum(CROWDED * block.spread(), block.floor), None
-        if self.checked or self.novelty.item(k) > block.crowded.item(k):
-            row, self.gains.flat[k] = k // self.gains.shape[1], -np.inf
-            found = block.columns[row], block.terms.knots.item(k), self.line_is_new.item(row)
+        gl, ll = block.gl.item(k), self.ll.item(row := k // gains.shape[1])
+        if self.checked or block.gg.item(k) - gl / ll * gl > block.crowded.item(k):
+            found = block.columns[row], block.terms.knots.item(k), ll < np.inf
+            gains.flat[k] = -np.inf
         else:
-            crowded = self.novelty <= block.crowded
-            crowded[:, -1], self.novelty[:, -1:], self.checked = False, block.ll, True
-            self.gains[crowded] /= 2
-            self.gains[self.novelty <= block.floor] = -np.inf
-        self._find_top()
+            novelty, self.checked = block.gg - block.gl / self.ll * block.gl, True
+            gains[:, :-1][(novelty <= block.crowded)[:, :-1]] /= 2
+            novelty[:, -1:] = block.ll  # the line is scored against the model alone
+            gains[novelty <= block.floor] = -np.inf
+        self.place = int(gains.argmax())
+        self.top = gains.item(self.place)
         return found
