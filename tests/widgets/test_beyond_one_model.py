@@ -6,6 +6,8 @@ import pytest
 import marslite
 from marslite.datasets import load_ozone
 from marslite.widgets.figures.add_members import MAX_MEMBERS, AddMembers
+from marslite.widgets.figures.out_of_bag import OutOfBag
+from marslite.widgets.figures.three_guesses import ThreeGuesses
 from marslite.widgets.figures.turn_v import TurnV
 from marslite.widgets.hands_on import freeze, thaw
 
@@ -18,7 +20,7 @@ def test_the_mean_gains_the_disagreement_over_its_members():
     numbers = figure.scene().numbers
     gain = numbers["Mean error of a member"] - numbers["Error of the mean"]
     assert gain == pytest.approx(np.var(figure.predictions, axis=0).mean()) and gain > 1
-    one_fit = marslite.fit(*SPLIT[:2]).predict(SPLIT[2])
+    one_fit = marslite.fit(*SPLIT[:2], degree=2).predict(SPLIT[2])
     assert numbers["Error of one fit"] == pytest.approx(np.mean((SPLIT[3] - one_fit) ** 2))
 
 
@@ -34,6 +36,21 @@ def test_members_stop_at_the_limit_and_a_restart_draws_other_rows():
     assert len(figure.predictions) == MAX_MEMBERS
     figure.restart()
     assert len(figure.predictions) == 1 and not np.allclose(figure.predictions[0], first)
+
+
+def test_three_guesses_show_what_their_mean_gains():
+    figure = ThreeGuesses()
+    assert list(figure.scene().numbers.values()) == pytest.approx([35 / 3, 32 / 3, 1])
+    figure.move(2, 12.2)
+    assert list(figure.scene().numbers.values()) == pytest.approx([14 / 3, 14 / 3, 0])
+
+
+def test_only_the_members_that_did_not_see_a_row_predict_it():
+    figure = OutOfBag([[1, 2], [3, 4], [5, 9]], [[1, 1], [0, 1], [0, 0]], [0, 5])
+    figure.row = 2
+    assert list(figure.scene().numbers.values()) == [5, 3, 4]
+    with pytest.raises(ValueError, match="unseen"):
+        OutOfBag([[1, 2]], [[1, 0]], [0, 5])
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -14,15 +14,14 @@ from marslite.widgets.scene import Scene
 
 MAX_MEMBERS = 30  # the mean has long since settled, and more curves would hide it
 ROW_SHARE = 0.75  # as in fit_average
-PENALTY = 1  # likewise: half the usual one
 SLICE_POINTS = 60  # enough to show each corner, and few enough to keep the state small
 
 
 class AddMembers(HandsOn):
     """Can a mean of poor models be a good one? Add members, each fitted to some of the rows.
 
-    The curves are slices along `column`, with the other columns at their medians. The members
-    take degrees 1 and 2 in turn, and are scored on `X_new` and `y_new`.
+    The curves are slices along `column`, with the other columns at their medians. Every fit has
+    degree 2, and is scored on `X_new` and `y_new`.
     """
 
     def __init__(
@@ -40,7 +39,7 @@ class AddMembers(HandsOn):
         self.X, self.y = rows(X, y, columns=np.shape(X)[-1])
         self.X_new, self.y_new = rows(X_new, y_new, columns=np.shape(X)[-1])
         self.column, self.x_label, self.y_label, self.seed = column, x_label, y_label, 0
-        self.one_fit = float(self._errors(fit(self.X, self.y).predict(self.X_new)))
+        self.one_fit = float(self._errors(fit(self.X, self.y, degree=2).predict(self.X_new)))
         self.curves: list[Array] = []
         self.predictions: list[Array] = []
         self.add(max(members, 1))
@@ -50,7 +49,7 @@ class AddMembers(HandsOn):
         for k in range(len(self.curves), min(len(self.curves) + n_members, MAX_MEMBERS)):
             order = np.random.default_rng([self.seed, k]).permutation(len(self.y))
             bag = order[: round(ROW_SHARE * len(order))]
-            member = fit(self.X[bag], self.y[bag], degree=1 + k % 2, penalty=PENALTY)
+            member = fit(self.X[bag], self.y[bag], degree=2)
             self.curves.append(member.predict(self._slice()))
             self.predictions.append(member.predict(self.X_new))
 
@@ -61,7 +60,7 @@ class AddMembers(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         size = len(self.curves)
-        scene.prompt("Add members, and watch their mean. Then start again with other random rows.")
+        scene.prompt("Add members, and watch their mean.")
         scene.button("Add a member", partial(self.add, 1), primary=True, enabled=size < MAX_MEMBERS)
         scene.button("Add five", partial(self.add, 5), enabled=size < MAX_MEMBERS)
         scene.button("Start again", self.restart)
@@ -82,7 +81,7 @@ class AddMembers(HandsOn):
         plot = scene.plot(
             f"Each member's slice along {self.x_label}, and their mean.",
             x=grid,
-            y=self.y,
+            y=np.quantile(self.y, [0.25, 0.97]),  # a slice leaves out the other columns' extremes
             x_label=self.x_label,
             y_label=self.y_label,
             width=0.5,
@@ -96,7 +95,7 @@ class AddMembers(HandsOn):
         plot = scene.plot(
             "The held-out error of each member, and of the mean as members are added.",
             x=[0, MAX_MEMBERS],
-            y=[0.8 * self.one_fit, 1.5 * self.one_fit, *alone, *together],
+            y=[0.8 * self.one_fit, 1.3 * self.one_fit, *alone, *together],
             x_label="members",
             y_label="held-out error",
             width=0.5,
