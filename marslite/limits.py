@@ -29,9 +29,7 @@ def memory_needed(n_rows: int, n_columns: int, settings: Settings, n_indicators:
     active = max(ACTIVE_ROWS * math.sqrt(slots), ACTIVE_SHARE * used)
     parents = 1 + (active if settings.degree > 1 else 0)
     span = 1 if settings.textbook else spans(n_rows, n_rows, n_columns, settings)[1]
-    per_value = (
-        16 if n_rows * n_columns <= BLOCK else 12 if n_rows <= 2 * BLOCK else 4
-    ) + 56 / span  # its row and x; more for each knot
+    per_value = (12 if n_rows <= 2 * BLOCK else 4) + 56 / span  # its row and x; more for each knot
     search = numeric * (12 + parents * per_value) + 16 * parents  # the sorted columns come first
     in_passing = 70 * min(n_rows * numeric, max(n_rows, BLOCK))
     return n_rows * (16 * n_columns + 8 * slots + search) + in_passing + 40 * slots**2

@@ -24,7 +24,7 @@ class Grid(NamedTuple):
 
     rows: Rows  # numbered among the active rows
     x: Array
-    cuts: Index  # how many rows lie before each cut: from none to all, at most `width` apart
+    cuts: Index  # rows before each cut: none to all, at most `width` apart; 1-D if columns agree
     knots: Array  # the knot at each cut, or NaN
     width: int
 

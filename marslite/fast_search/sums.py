@@ -18,7 +18,7 @@ class Hinges:
 
     A column whose short side is the upper one is mirrored (x becomes -x), so that the lower hinge
     is always the one that we need. `rows` holds the bins between knots side by side, filled up
-    with a spare row on which b is zero, so that summing all bins is adding a few whole arrays.
+    with a spare row on which b is zero, so that `ones @` sums all bins at once.
     """
 
     def __init__(self, grid: Grid, fetch: Callable[[], Array]) -> None:
@@ -57,9 +57,8 @@ class Hinges:
         Then a hinge's sums hold no x that is larger than the hinge's own height, and subtracting
         one from another loses few digits.
         """
-        t = self.knots.copy()
-        t[:, -1:] = self.median
-        t = np.fmax(abs(t - self.low), 0)  # and 0 where there is no knot
+        t = np.fmax(abs(self.knots - self.low), 0)  # and 0 where there is no knot
+        t[:, -1:] = abs(self.median - self.low)
         x -= self.low
         return np.abs(x, out=x).take(places.reshape(self.rows.shape), mode="wrap"), t
 
@@ -90,7 +89,7 @@ class Hinges:
         bb = (b * b).take(rows, mode="wrap")
         bbx = bb * x
         sums = np.array([self.ones @ each for each in (bb, bbx, bbx * x)]).reshape(3, *t.shape)
-        if self.level is not None:  # where x is 0, and so is the line
+        if self.level is not None:  # on those rows x is 0, and so is the line
             sums[0, :, 0] += self.level.dot(b * b)
         s0, s1, s2 = np.add.accumulate(sums, axis=2, out=sums)  # over the rows below t
         gb, gx = t * s0 - s1, t * s1 - s2
