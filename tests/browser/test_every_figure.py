@@ -1,6 +1,7 @@
 """Every kind of hands-on figure, on a phone's screen, by mouse, by touch and by keyboard."""
 
 import importlib
+import itertools
 import pkgutil
 
 import numpy as np
@@ -12,14 +13,16 @@ import marslite.widgets
 from marslite.widgets.hands_on import HandsOn, thaw
 from marslite.widgets.showing import front
 from tests.browser.figure import Figure, open_with
+from tools.live.reader import METERED
 
 pytestmark = pytest.mark.browser
 
 PHONE = {"width": 360, "height": 740}
+# Buttons come first: just after a swipe as fast as ours, a browser takes a tap to mean "stop".
 CONTROLS = {
+    "button": "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true], .ho-remove)",
     "handle": ".ho-handle",
     "slider": "input",
-    "button": "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true], .ho-remove)",
 }
 # Keep Python's answers, and hold back the timers that would play an animation.
 LISTEN = """() => {
@@ -65,6 +68,7 @@ def tab(browser, site, served):
     markup = f"<style>{front('marks.css', 'figure.css')}</style>"
     markup += "".join(first.get(name, f"<div id='{name}'></div>") for name in KINDS)
     with browser.new_context(viewport=PHONE, has_touch=True, reduced_motion="reduce") as context:
+        context.add_init_script(METERED)  # or Python would also draw each figure unasked
         page = open_with(context.new_page(), site, served, markup)
         page.evaluate(LISTEN)
         yield page
@@ -112,25 +116,28 @@ def by_keyboard(figure, control, kind):
             break
 
 
+def changes(figure, use, control, kind):
+    """Use a control, which Python must hear of, and say whether the figure's state changed."""
+    figure.page.evaluate("replies = replies.slice(-1)")
+    use(figure, control, kind)
+    figure.page.wait_for_function("replies.length > 1")
+    figure.settle()
+    return len(set(figure.page.evaluate("replies"))) > 1
+
+
 @pytest.mark.parametrize("name", KINDS, ids=lambda name: name.partition(":")[2])
 def test_each_sort_of_control_works_and_the_numbers_are_marslites_own(tab, name):
     root = tab.locator(f"[data-figure='{name}']")
     assert root.count() == 1, "no chapter shows this figure"
     figure, scene = Figure(tab, root=root), root.locator(".ho-scene")
-    state, used = root.get_attribute("data-state"), set()
-    for use in (by_mouse, by_touch, by_keyboard):
-        for kind, selector in CONTROLS.items():
-            if not scene.locator(selector).count():
-                continue
-            tab.evaluate("state => { replies = [state] }", state)
-            use(figure, scene.locator(selector).first, kind)
-            figure.settle()
-            before, *later = tab.evaluate("replies")
-            assert set(later) - {before}, f"the {kind} did nothing {use.__name__}"
-            state = later[-1]
-            used.add(use)
-    assert len(used) == 3
-    for label, value in thaw(KINDS[name], state).scene().numbers.items():
+    tab.evaluate("state => { replies = [state] }", root.get_attribute("data-state"))
+    present = [kind for kind in CONTROLS if scene.locator(CONTROLS[kind]).count()]
+    assert present
+    for use, kind in itertools.product([by_mouse, by_touch, by_keyboard], present):
+        # A button such as "Start again" may have nothing to do. Then another must.
+        controls = scene.locator(CONTROLS[kind]).all()[: None if kind == "button" else 1]
+        assert any(changes(figure, use, each, kind) for each in controls), (kind, use.__name__)
+    for label, value in thaw(KINDS[name], tab.evaluate("replies.at(-1)")).scene().numbers.items():
         figure.shows(label, value)
     assert root.evaluate(BEYOND_THE_CARD) == []
     assert tab.evaluate("document.documentElement.scrollWidth") == PHONE["width"]

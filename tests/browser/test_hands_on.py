@@ -230,10 +230,13 @@ def test_what_is_done_while_python_starts_is_shown_at_once_and_is_not_lost(page,
     knob = figure.root.get_by_role("slider", name="Knot").bounding_box()
     assert knob["x"] + knob["width"] / 2 == pytest.approx(figure.pixel(4)[0], abs=1)
     expect(figure.root.get_by_role("status")).to_contain_text("Loading Python")
-    expect(figure.root.locator(".ho-scene")).to_have_css("opacity", "1")
+    expect(figure.root.locator(".ho-dots.ho-data").first).to_have_css("opacity", "0.8")  # as ever
     held[0].continue_()
-    figure.settle()
-    assert figure.place("Knot") == [4]
+    # The notice must not go before the picture has caught up, or the drag would seem to be lost.
+    page.wait_for_function(
+        "!document.querySelector('.ho-status').textContent", timeout=PATIENCE * 1000
+    )
+    assert figure.root.get_by_role("slider", name="Knot").get_attribute("aria-valuenow") == "4"
     expect(figure.root).to_contain_text(RunningSums(x, y, knot=4).scene().lines[-1])
 
 

@@ -4,6 +4,7 @@ import { mount } from "../../marslite/widgets/front/figure.js";
 import { all } from "./dom.js";
 import { tellStory } from "./story.js";
 
+const ANSWER = "marslite.widgets.hands_on:answer";
 // Browsers limit how often the address may change. In milliseconds.
 const ADDRESS_DELAY = 400;
 // Python starts when a figure or an exercise is this near to the window.
@@ -13,12 +14,12 @@ const NEAR = "200% 0px";
 const askThePage = (figure) => async (request, say) => {
   const python = window.bookPython;
   if (python.state !== "ready") {
-    const report = () => say(python.message);
+    const report = () => say(python.message || "Catching up…");
     report(); // it may have begun to load already
     python.addEventListener("change", report);
     await python.start().finally(() => python.removeEventListener("change", report));
   }
-  return python.call("marslite.widgets.hands_on:answer", { ...request, figure });
+  return python.call(ANSWER, { ...request, figure });
 };
 
 /** Keep a figure's scene in the page's address, and open the scene that the address names.
@@ -60,6 +61,15 @@ function mayBeMetered() {
   return connection.saveData || connection.type === "cellular";
 }
 
+/** Start Python. Have it draw a figure unseen, since the first drawing is the slow one.
+ * @param {HTMLElement} element a figure or an exercise */
+function rehearse({ dataset: { figure, state } }) {
+  const python = window.bookPython;
+  python.warmUp();
+  if (!figure || !["loading", "ready"].includes(python.state)) return;
+  python.call(ANSWER, { figure, state, on: ["cue"], values: [""] }).catch(() => {}); // a real event will report it
+}
+
 export function prepareFigures() {
   const figures = all(".hands-on");
   /** @type {Map<Element | undefined, HTMLElement[]>} */
@@ -71,11 +81,19 @@ export function prepareFigures() {
   }
   for (const figure of figures) tellStory(figure, cues.get(figure) ?? [], bringToLife(figure));
 
+  // live.css shows this on each figure, so that a reader knows why it does not move yet.
+  window.bookPython.addEventListener("change", () => {
+    const { state, message } = window.bookPython;
+    for (const figure of figures) figure.dataset.loading = state === "loading" ? message : "";
+  });
+
   if (mayBeMetered()) return; // then Python waits until the reader reaches for it
-  const approach = new IntersectionObserver(
-    (changes) => changes.some(({ isIntersecting }) => isIntersecting) && window.bookPython.warmUp(),
-    { rootMargin: NEAR },
-  );
+  const approach = new IntersectionObserver((changes) => {
+    for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
+      approach.unobserve(target);
+      rehearse(/** @type {HTMLElement} */ (target));
+    }
+  }, { rootMargin: NEAR });
   // After the page's own files have come, so that the text is never kept waiting.
   addEventListener("load", () => all(".hands-on, .tag_exercise.tag_live").forEach((each) => approach.observe(each)));
 }

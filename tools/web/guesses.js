@@ -2,20 +2,27 @@
 
 import { all, button, make } from "./dom.js";
 
+/** What the cover says, and its button, by what the reader was asked to do. */
+const COVERS = {
+  guess: ["Choose an answer, and the chapter goes on here.", "Just show me"],
+  exercise: ["Our version comes next. Try yours first.", "Show ours, and read on"],
+  question: ["Think it over first. The chapter goes on here.", "Show the answer, and read on"],
+};
+
 /** Hide cells behind a button, and return the function that shows them.
- * @param {HTMLElement[]} cells @param {boolean} asked whether a guess comes before them */
+ * @param {HTMLElement[]} cells @param {keyof typeof COVERS} asked */
 function veil(cells, asked) {
   const lift = () => {
     cells.forEach((cell) => cell.classList.remove("veiled"));
     cover.remove();
     dispatchEvent(new Event("resize")); // for a pinned figure, which could not be measured
   };
-  const show = button(asked ? "Just show me" : "Show the answer", () => {
+  const [words, label] = COVERS[asked];
+  const show = button(label, () => {
     lift();
     cells[0].tabIndex = -1;
     cells[0].focus({ preventScroll: true });
   });
-  const words = asked ? "The answer is here once you have chosen." : "Make your guess first.";
   const cover = make("div", { className: "veil" }, words, show);
   cells.forEach((cell) => cell.classList.add("veiled"));
   cells[0].before(cover);
@@ -32,6 +39,12 @@ function judge(guess) {
   }
 }
 
+/** Is there only prose, or a heading, between an exercise and this cell? @param {HTMLElement} cell */
+function followsExercise(cell) {
+  const parts = all("article :is(div.cell, .tag_answer)");
+  return parts[parts.indexOf(cell) - 1]?.matches(".tag_exercise");
+}
+
 export function prepareGuesses() {
   /** @type {{guess?: HTMLElement, cells: HTMLElement[]}[]} */
   const rounds = [];
@@ -44,7 +57,8 @@ export function prepareGuesses() {
   }
   for (const { guess, cells } of rounds) {
     if (guess) judge(guess);
-    const lift = cells.length ? veil(cells, !!guess) : undefined;
-    if (lift) guess?.addEventListener("toggle", lift, { capture: true, once: true });
+    if (!cells.length) continue;
+    const lift = veil(cells, guess ? "guess" : followsExercise(cells[0]) ? "exercise" : "question");
+    guess?.addEventListener("toggle", lift, { capture: true, once: true });
   }
 }

@@ -91,7 +91,9 @@ class Surface:
             rightwards = (across[start + 1] > across[start]) == (start < 2)
             words = f"{label} →" if rightwards else f"← {label}"
             edge = slice(start, start + 2)
-            plot.text(1.3 * across[edge].mean(), up[edge].min() - 0.13, words)
+            plot.text(
+                1.5 * across[edge].mean(), (up[edge].mean() + up[edge].min()) / 2 - 0.12, words
+            )
 
     def _heights(self, first: Array, second: Array) -> Array:
         grid = np.column_stack([values.ravel() for values in np.meshgrid(first, second)])

@@ -196,6 +196,7 @@ export function mount(root, state, ask) {
   const say = (words) => {
     clearTimeout(fade);
     status.textContent = words;
+    root.classList.toggle("ho-behind", busy && words !== "");
   };
 
   const draw = () => {
@@ -218,7 +219,7 @@ export function mount(root, state, ask) {
     for (let next; (next = queue.shift()); ) {
       const [request, before] = [{ state, on: JSON.parse(next.on), values: next.values }, jumps];
       const reply = await ask(request, say).catch((error) => ({ state, html, error: error.message }));
-      say(reply.error ?? "");
+      if (reply.error || !queue.length) say(reply.error ?? ""); // a notice stays until all is caught up
       if (jumps !== before) continue; // this answers a state that is gone
       if (reply.error) queue.length = 0;
       else ({ state, html } = reply);
@@ -227,6 +228,7 @@ export function mount(root, state, ask) {
       if (!reply.error) root.dispatchEvent(new Event("drawn"));
     }
     root.ariaBusy = String((busy = false));
+    root.classList.remove("ho-behind");
     animate();
   };
 
@@ -242,7 +244,7 @@ export function mount(root, state, ask) {
   const jump = (reply) => {
     ({ state, html } = reply);
     [queue.length, jumps] = [0, jumps + 1];
-    root.classList.remove("ho-dragging");
+    root.classList.remove("ho-dragging", "ho-behind");
     draw();
     root.dispatchEvent(new Event("drawn"));
     animate();

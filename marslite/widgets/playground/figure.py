@@ -231,9 +231,10 @@ class Playground(HandsOn):
         one_column = len(DATA_SETS[self.setup["data"]].names) == 1
         if not self.small:
             scene.switch("Show the Python", self.code_shown, on="code_shown")
-        if one_column:
+        editing = self.changes or self.setup["data"] == OWN
+        if one_column and (editing or not self.small):
             scene.button("Add a point", self.add_in_middle)
-            scene.button("Next point", self.next_point, enabled=len(self._points()) > 1)
+            scene.button("Pick another point", self.next_point, enabled=len(self._points()) > 1)
             scene.button("Reset the points", self.reset_points, enabled=bool(self.changes))
         if run and self.code_shown:
             scene.code(python_for(self.setup, self.changes, run))
