@@ -29,7 +29,7 @@ class ThreeGuesses(HandsOn):
             plot = scene.plot(
                 f"Three predictions, and the square of each one's distance from the {word}.",
                 x=STOPS,
-                y=[0.4, 3.9],
+                y=[0.6, 4.1],
                 title=f"Squared distances from the {word}",
                 x_label="ozone" if word == "mean" else None,
                 height=140,
@@ -37,9 +37,9 @@ class ThreeGuesses(HandsOn):
             )
             plot.rule(x=centre, colour=colour)
             plot.segments(guesses, MEMBERS, centre, MEMBERS)
-            plot.text(centre, 3.3, f"{word} {centre:.3g}", colour=colour)
+            plot.text(centre, 3.5, f"{word} {centre:.3g}", colour=colour)
             for k, guess in enumerate(self.guesses):
-                plot.text((guess + centre) / 2, k + 0.8, f"{(guess - centre) ** 2:.3g}")
+                plot.text((guess + centre) / 2, k + 1, f"{(guess - centre) ** 2:.3g}")
                 if word == "truth":
                     move = partial(self.move, k)
                     plot.handle(f"Member {k + 1}", x=guess, y=k + 1, on=move, stops=STOPS)
