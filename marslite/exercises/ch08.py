@@ -14,34 +14,19 @@ from marslite.backward import backward_pass
 from marslite.basis import Array, basis_matrix, hinge
 from marslite.datasets import column_names, load_ozone
 from marslite.exercises import check, close, require
+from marslite.exercises.drawing import draw as draw
+from marslite.exercises.drawing import show_still
 from marslite.exercises.judging import diagnose
 from marslite.forward import forward_pass
 from marslite.gcv import gcv
 from marslite.knots import candidate_knots
 from marslite.model import Model, fit
-from marslite.widgets.figures.plain_mars import Hinge, as_plain
-from marslite.widgets.figures.stages import Crash
-from marslite.widgets.scene import Scene
-from marslite.widgets.showing import page_html, show
+from marslite.widgets.figures.cliff import compare
+from marslite.widgets.figures.plain_mars import Hinge, as_plain, as_terms
 
 X8 = np.arange(1.0, 9)[:, None]
 Y8 = np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
-
-
-def draw(**stages: Callable[..., Any]) -> None:
-    """Draw what the reader's function makes of the crash, as in ``draw(basis=my_basis)``.
-
-    A wrong answer is drawn too, if it can be. If it cannot, the stage's check says why.
-    """
-    for name, stage in stages.items():
-        scene = Scene()
-        scene.prompt(f"The crash, by your {getattr(stage, '__name__', name)}")
-        draw_stage = Crash(scene).drawer(name)
-        try:
-            draw_stage(stage)
-        except Exception:
-            continue
-        show({"text/html": page_html("", "{}", scene), "text/plain": scene.text()})
+MENDED_GCV = 14.671772  # from the solutions, as marslite lays out its spaced knots differently
 
 
 @check
@@ -186,6 +171,19 @@ def check_spaced_knots(spaced_knots: Callable[..., Any]) -> None:
     ]
     for x, end_span, min_span, want, advice in cases:
         close(spaced_knots(np.array(x, dtype=float), end_span, min_span), want, advice)
+
+
+@check
+def check_mended(model: Sequence[Any]) -> None:
+    """Check exercise 8.9, and draw the reader's model along visibility."""
+    terms, coef, score = _terms(model[0]), *model[1:]
+    X, _ = load_ozone(as_frame=False)
+    show_still(compare(lambda days: basis_matrix(as_terms(terms), days) @ coef))
+    for j, t, _sign in (factor for term in terms for factor in term):
+        advice = "those spans do not allow every knot here: does my_candidates call my_knots?"
+        require(t in np.sort(X[:, j])[10:-10:6], advice)
+    close(score, MENDED_GCV, "keep max_terms = 21 and degree = 1")
+    print(f"Your MARS with the spans: {len(terms)} terms, GCV {score:.5f}")
 
 
 @check

@@ -14,7 +14,7 @@ from marslite.widgets.figures.plain_mars import STAGES
 from marslite.widgets.figures.stages import Stages
 from marslite.widgets.showing import collecting
 
-OZONE_STAGE = 7  # it defines no function
+OZONE_STAGES = 7, 9  # these hand a model to their check
 
 
 def run_stage(stage, right, wrong):
@@ -34,7 +34,8 @@ def run_stage(stage, right, wrong):
     names["X"], names["y"] = load_ozone(as_frame=False)
     for code in codes:
         exec(code.rpartition("\n\n\n")[0], names)  # the functions, without their demonstration
-    exec(codes[-1] if stage == OZONE_STAGE else codes[-1].splitlines()[-1], names)
+    with collecting():
+        exec(codes[-1] if stage in OZONE_STAGES else codes[-1].splitlines()[-1], names)
 
 
 @pytest.mark.parametrize(
@@ -68,6 +69,8 @@ def run_stage(stage, right, wrong):
         (6, "[grown[m] for m in keep]", "grown", "only the selected terms"),
         (6, "lstsq(B[:, keep], y)[0]", "lstsq(B, y)[0][keep]", "selected terms alone"),
         (7, "21, 1", "5, 1", "max_terms = 21"),
+        (9, "x, 10, 6", "x, 3, 30", "do not allow"),
+        (9, "21, 1", "5, 1", "keep max_terms"),
         (8, "np.sort(x)", "x", "sort x first"),
         (8, "np.sort(x)", "np.unique(x)", "repeated rows"),
         (8, "len(x) - end_span", "len(x) - end_span - 1", "exactly end_span"),

@@ -14,6 +14,7 @@ from marslite.widgets.figures.shift_hinge import SHIFTS, Overlap, ShiftHinge
 from marslite.widgets.figures.stages import Stages
 from marslite.widgets.figures.stand_ins import StandIns
 from marslite.widgets.figures.stop_or_prune import StopEarly, StopOrPrune
+from marslite.widgets.figures.sweep import Race, Sweep
 
 X8, Y8 = np.arange(1.0, 9), np.array([2, 2, 3, 2, 5, 8, 8, 10.0])
 X = np.linspace(0, 10, 51).round(1)
@@ -51,7 +52,7 @@ def test_the_score_follows_the_size():
 
 def test_only_the_cheapest_removals_score():
     figure = BeBackward(X, Y, max_terms=13)
-    assert numbers(figure, "remove_cheapest(2); toggle(4)")["Cheapest picks"] == "2 of 3"
+    assert numbers(figure, "remove_cheapest(2); toggle(4)")["Best choices"] == "2 of 3"
 
 
 @pytest.mark.parametrize("m", range(1, 8))
@@ -84,7 +85,7 @@ def test_a_pull_hides_its_share_of_the_miss_and_the_pulls_add_up_to_the_size(siz
 
 @pytest.mark.parametrize("shift", SHIFTS)
 def test_lowering_a_hinge_keeps_its_dot_product_and_only_the_mean_ends_the_overlap(shift):
-    assert numbers(ShiftHinge(X8, Y8, 4), f"shift = {shift}")["Dot with r"] == "35"
+    assert numbers(ShiftHinge(X8, Y8, 4), f"shift = {shift}")["Dot product"] == "35"
     shown = numbers(Overlap(X8, 4, 6), f"shift = {shift}")
     assert shown["True novelty"] == "0.871"
     assert (shown["Shortcut"] == "0.871") == (shown["Overlap"] == "0") == (shift == 1.25)
@@ -100,3 +101,18 @@ def test_mars_beats_the_knots_chosen_by_eye_with_as_many_terms():
     by_eye, found = numbers(Stages("basis")), numbers(Stages("mars"))
     assert found["Terms"] == by_eye["Terms"] and found["RSS"] < by_eye["RSS"]
     assert numbers(Stages("gcv")) == pytest.approx(found)
+
+
+def test_the_sweep_gives_the_gain_of_refitting_at_every_knot():
+    for knot in X:
+        swept, refitted = numbers(Sweep(X[::-1], Y[::-1], knot=knot)).values()
+        assert swept == pytest.approx(refitted)
+
+
+def test_both_runners_of_the_race_trace_one_curve():
+    race = Race(300)
+    race.start()
+    while race.running:
+        race.go_on()
+    assert race.refitted == pytest.approx(race.swept[::-1][: len(race.refitted)], abs=0.06)
+    assert "Times faster" in race.scene().numbers and not numbers(race, "choose(3000)")

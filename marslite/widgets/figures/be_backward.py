@@ -23,7 +23,7 @@ from marslite.widgets.markup import figures
 from marslite.widgets.scene import Scene
 
 TIE = 1e-9  # of TSS: costs closer than this differ only by rounding
-PLOT_HEIGHT = 185  # pixels: low enough that the cards and plots share a laptop's screen
+PLOT_HEIGHT = 225  # pixels: low enough that the cards and plots share a laptop's screen
 
 
 class BeBackward(HandsOn):
@@ -87,7 +87,7 @@ class BeBackward(HandsOn):
         stopped = f"stopping early: {figures(self._stopped(B)[size - 1])}"
         scene.number("RSS", rss(self.y, B @ coef), colour="fit", detail=stopped)
         hits = sum(self._was_cheapest(B, self.out[:k], m) for k, m in enumerate(self.out))
-        scene.number("Cheapest picks", f"{hits} of {len(self.out)}", detail="of your removals")
+        scene.number("Best choices", f"{hits} of {len(self.out)}", detail="removals")
         if self.new:
             full = f"with all terms: {figures(self._held_out(self._coef(B, [])))}"
             scene.number("Held-out error", self._held_out(coef), colour="held-out", detail=full)
@@ -104,7 +104,7 @@ class BeBackward(HandsOn):
             y=padded(self.y),
             x_label=self.x_label,
             y_label=self.y_label,
-            width=0.6,
+            width=0.66,
             height=PLOT_HEIGHT,
         )
         grid = curve_grid(self.x, knots_of(self.terms))
@@ -126,7 +126,7 @@ class BeBackward(HandsOn):
             y=limits,
             x_label="size",
             title="RSS",
-            width=0.4,
+            width=0.34,
             height=PLOT_HEIGHT,
             log_y=True,
         )

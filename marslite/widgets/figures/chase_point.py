@@ -72,7 +72,7 @@ class ChasePoint(HandsOn):
         scene.prompt("Drag any point, redraw the noise, and change the penalty.")
         scene.slider("Penalty", PENALTIES, self.penalty, on="penalty")
         scene.button("Redraw the noise", self.redraw, primary=True)
-        scene.button("Move the handle", self.next_point)
+        scene.button("Hold the next point", self.next_point)
         fits = Fits.grow(self.x, self.y, self.max_terms)
         earlier = [Fits(self.x, *each) for each in self.earlier]
         scores, errors = fits.gcv(self.penalty), fits.test_errors(self.truth, self.noise)
@@ -112,6 +112,7 @@ class ChasePoint(HandsOn):
             x=[1, max(len(scores), self.max_terms // 2 + 2)],
             y=error_range(errors, scores),
             x_label="size",
+            title="error",
             width=0.36,
             height=290,
             log_y=True,
@@ -123,8 +124,7 @@ class ChasePoint(HandsOn):
         sizes = [self._size(each) for each in draws]
         if len(sizes) == 1:
             return f"GCV keeps {count(sizes[0], 'term')}. On new rows {best} would do best."
-        listed = ", ".join(map(str, sizes))
-        return f"At this penalty the last {len(sizes)} draws keep {listed} terms."
+        return f"Sizes kept in the last {len(sizes)} draws: {', '.join(map(str, sorted(sizes)))}."
 
     def _noisy(self) -> Array:
         return self.truth + np.random.default_rng(self.seed).normal(0, self.noise, len(self.x))

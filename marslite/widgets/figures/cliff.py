@@ -1,60 +1,74 @@
 """Widen the spans, and watch a cliff on a few days of ozone go."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from marslite.basis import Array
 from marslite.datasets import column_names, load_ozone
 from marslite.knots import candidate_knots
 from marslite.model import Model, fit
 from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 
-END_SPANS = (1, 5, 8, 10, 15, 20, 40, 80)
+NO_SPANS = 0, 1
+END_SPANS = (0, 5, 8, 10, 15, 20, 40, 80)
 MIN_SPANS = (1, 3, 6, 10, 20)
 MILES = np.arange(161.0)  # the visibilities on show: on clearer days nothing more happens
 OZONE = 0, 28  # the heights on show
 VIS = column_names("ozone").index("vis")
 CLIFF_MILES = 7  # the knot of textbook MARS
 
+Predict = Callable[[Array], ArrayLike]
+
 
 class Cliff(HandsOn):
     """How many rows should a knot need on each side? Set the spans, and watch one slice of ozone.
 
-    With both spans at 1 the model is textbook MARS. Otherwise it follows marslite's rules.
+    With no spans the model is textbook MARS. Otherwise it follows marslite's rules.
     """
 
-    def __init__(self, *, end_span: int = 1, min_span: int = 1) -> None:
+    def __init__(self, *, end_span: int = 0, min_span: int = 1) -> None:
         self.end_span, self.min_span = end_span, min_span
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Raise the end span. What becomes of the cliff?")
         scene.slider("End span", END_SPANS, self.end_span, on="end_span")
         scene.slider("Min span", MIN_SPANS, self.min_span, on="min_span")
-        plain = self.end_span == self.min_span == 1
-        x, days = _days()
-        hazy = x < CLIFF_MILES
-        model = _model(self.end_span, self.min_span)
-        line = _slice(model, MILES)
-        alt = "Ozone against visibility: the days, the model, and the knots that are allowed."
-        plot = scene.plot(
-            alt, x=MILES, y=OZONE, x_label="visibility (miles)", y_label="ozone", height=300
-        )
-        plot.dots(x, days, size=4)
-        plot.dots(x[hazy], days[hazy], colour="knot", size=8, label="the seven days")
-        if not plain:
-            before = _slice(_model(1, 1), MILES)
-            plot.line(MILES, before, colour="rival", style="thin", label="textbook")
-        plot.line(MILES, line, label="fit")
+        model, x = _model(self.end_span, self.min_span), _days()[0]
         allowed = np.unique(x)[:-1]
-        if not plain:
-            allowed = candidate_knots(x, end_span=self.end_span, min_span=self.min_span)
+        if (self.end_span, self.min_span) != NO_SPANS:
+            allowed = candidate_knots(x, end_span=self.end_span or 1, min_span=self.min_span)
+        plot = _draw_slice(scene, model.predict)
         plot.segments(allowed, plot.y.ends[0], allowed, plot.y.low + 1, colour="truth")
-        climb = f"{max(0, np.diff(line).max()):.2f}"
-        scene.number("Steepest climb", climb, colour="fit", detail="ozone for each mile")
         scene.number("Lowest knot allowed", f"{allowed.min():g}", detail="miles")
         scene.number("GCV", f"{model.gcv:.5f}", colour="estimate")
+
+
+def compare(predict: Predict) -> Scene:
+    """Draw any model of ozone along visibility, beside textbook MARS."""
+    scene = Scene()
+    _draw_slice(scene, predict)
+    return scene
+
+
+def _draw_slice(scene: Scene, predict: Predict) -> Plot:
+    alt, (x, days) = "Ozone against visibility: the days, and the model.", _days()
+    plot = scene.plot(
+        alt, x=MILES, y=OZONE, x_label="visibility (miles)", y_label="ozone", height=300
+    )
+    hazy, line = x < CLIFF_MILES, _slice(predict, MILES)
+    plot.dots(x, days, size=4)
+    plot.dots(x[hazy], days[hazy], colour="knot", size=8, label="the seven days")
+    before = _slice(_model(*NO_SPANS).predict, MILES)
+    plot.line(MILES, before, colour="rival", style="thin", label="no spans")
+    plot.line(MILES, line, label="fit")
+    climb = f"{max(0, np.diff(line).max()):.2f}"
+    scene.number("Steepest climb", climb, colour="fit", detail="ozone for each mile")
+    return plot
 
 
 @cache
@@ -64,20 +78,20 @@ def _ozone() -> tuple[Array, Array]:
 
 @cache
 def _model(end_span: int, min_span: int) -> Model:
-    if end_span == min_span == 1:
+    if (end_span, min_span) == NO_SPANS:
         return fit(*_ozone(), textbook=True)
-    return fit(*_ozone(), end_span=end_span, min_span=min_span)
+    return fit(*_ozone(), end_span=end_span or 1, min_span=min_span)
 
 
 @cache
 def _days() -> tuple[Array, Array]:
     """Return each day's visibility, and its height: textbook MARS's slice plus its residual."""
-    (X, y), textbook = _ozone(), _model(1, 1)
-    return X[:, VIS], _slice(textbook, X[:, VIS]) + y - textbook.predict(X)
+    (X, y), textbook = _ozone(), _model(*NO_SPANS)
+    return X[:, VIS], _slice(textbook.predict, X[:, VIS]) + y - textbook.predict(X)
 
 
-def _slice(model: Model, miles: Array) -> Array:
+def _slice(predict: Predict, miles: Array) -> Array:
     """Return the predictions along visibility, with the other columns at their medians."""
     days = np.tile(np.median(_ozone()[0], axis=0), (len(miles), 1))
     days[:, VIS] = miles
-    return np.asarray(model.predict(days))
+    return np.asarray(predict(days))

@@ -69,15 +69,13 @@ class PickSize(HandsOn):
             scene.button("That is my choice", self.reveal, primary=True)
         self._draw_rows(scene, fits, size)
         self._draw_errors(scene, fits, errors, size)
-        players = {"You": "held-out", self._opponent(): "estimate", "Best possible": "truth"}
+        opponent = {"Largest size": "rival"} if self.penalty is None else {"GCV": "estimate"}
+        players = {"You": "held-out", **opponent, "Best possible": "truth"}
         for k, (label, colour) in enumerate(players.items()):
             score = float(np.mean(self.rounds, axis=0)[k]) if self.rounds else "?"
             detail = f"test error, {count(len(self.rounds), 'round')}"
             scene.number(label, score, colour=colour, detail=detail)
         scene.note(self._remark(fits, errors))
-
-    def _opponent(self) -> str:
-        return "Lowest training error" if self.penalty is None else "GCV"
 
     def _scores(self, fits: Fits) -> Array:
         return fits.rss() if self.penalty is None else fits.gcv(self.penalty)
@@ -97,7 +95,14 @@ class PickSize(HandsOn):
         alt = "The training error of each size and, once you have chosen, its test error."
         limits = error_range(training, errors)
         plot = scene.plot(
-            alt, x=fits.sizes, y=limits, x_label="size", width=0.42, height=260, log_y=True
+            alt,
+            x=fits.sizes,
+            y=limits,
+            x_label="size",
+            title="error",
+            width=0.42,
+            height=260,
+            log_y=True,
         )
         draw_by_size(plot, training, size, "fit", "training")
         if self.revealed:

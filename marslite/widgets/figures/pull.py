@@ -96,4 +96,4 @@ class Pull(HandsOn):
         plot.segments(x, 0, x, heights, colour="knot")
         plot.dots(x, heights, colour="knot", size=8)
         for at, pull in zip(x, heights, strict=True):
-            plot.text(at, pull, f"{pull:.2f}")
+            plot.text(at, pull, f"{pull:.3f}")

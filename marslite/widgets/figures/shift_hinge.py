@@ -11,7 +11,7 @@ from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 
-SHIFTS = (np.arange(13) / 4).tolist()  # quarters, which take in the mean of h(x-4) on eight rows
+SHIFTS = (np.arange(9) / 4).tolist()  # quarters, which take in the mean of h(x-4) on eight rows
 
 
 class ShiftHinge(HandsOn):
@@ -29,10 +29,12 @@ class ShiftHinge(HandsOn):
         scene.slider("Lower it by", SHIFTS, self.shift, on="shift")
         lowered = self.g - self.shift
         self._draw_hinge(scene, "the hinge, lowered")
-        reach = np.outer([self.g - SHIFTS[-1], self.g], self.r.max()).ravel()
+        reach = [*(self.g * self.r), *((self.g - SHIFTS[-1]) * self.r)]
         products = lowered * self.r
-        self._draw_bars(scene, "times the residual", products, [*reach, *-reach / 4], "fit", "x")
-        scene.number("Dot with r", f"{products.sum():g}", colour="fit", detail="the blue bars")
+        self._draw_bars(scene, "times the residual", products, reach, "fit", "x")
+        scene.number(
+            "Dot product", f"{products.sum():g}", colour="fit", detail="the blue bars, added up"
+        )
         squares = "the orange bars, squared"
         scene.number("Sum of squares", f"{lowered @ lowered:g}", colour="knot", detail=squares)
         scene.note(self._remark("The sum of squares can go lower.", "This is the new part."))
@@ -43,8 +45,9 @@ class ShiftHinge(HandsOn):
         return elsewhere
 
     def _draw_hinge(self, scene: Scene, title: str) -> None:
-        limits = [-SHIFTS[-1], self.g.max() + 1]
-        self._draw_bars(scene, title, self.g - self.shift, limits, "knot", None)
+        self._draw_bars(
+            scene, title, self.g - self.shift, [-SHIFTS[-1], self.g.max()], "knot", None
+        )
 
     def _draw_bars(
         self,
@@ -55,15 +58,16 @@ class ShiftHinge(HandsOn):
         colour: str,
         x_label: str | None,
     ) -> None:
-        plot = self._plot(scene, title, [*limits, 1.3 * max(limits)], x_label)
+        plot = self._plot(scene, title, [*limits, 1.2 * max(limits)], x_label)
         plot.bars(self.x, heights, colour=colour)
-        for at, height in zip(self.x, heights, strict=True):
+        fresh = np.diff(heights, prepend=np.nan) != 0  # equal neighbours share a label
+        for at, height in zip(self.x[fresh], heights[fresh], strict=True):
             plot.text(at, max(height, 0), f"{height:zg}".replace("-", "\N{MINUS SIGN}"))
 
     def _plot(self, scene: Scene, title: str, limits: list[float], x_label: str | None) -> Plot:
         across = with_room_for_labels(self.x)
         alt = f"On each row, {title}."
-        plot = scene.plot(alt, x=across, y=limits, x_label=x_label, title=title, height=150)
+        plot = scene.plot(alt, x=across, y=limits, x_label=x_label, title=title, height=170)
         plot.rule(y=0)
         return plot
 
@@ -79,16 +83,21 @@ class Overlap(ShiftHinge):
         self.target = hinge(self.x - candidate)
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Lower the model's hinge until the two imitations agree.")
+        scene.prompt("Lower h(x-4) until the two imitations agree.")
         scene.slider("Lower it by", SHIFTS, self.shift, on="shift")
-        self._draw_hinge(scene, "the model's hinge, lowered")
         g, B = self.target, np.column_stack([np.ones(len(self.x)), self.g - self.shift])
         multiples = g @ B / np.sum(B**2, axis=0)
-        plot = self._plot(scene, "the candidate", [-0.5, 1.1 * g.max()], "x")
-        plot.dots(self.x, g, size=9)
+        alt, limits = "What each term imitates alone.", [-0.6, g.max()]
+        for name, fitted in zip(["intercept", "hinge"], (B * multiples).T, strict=True):
+            title = f"The {name} alone takes {fitted @ fitted:.3f}"
+            plot = scene.plot(alt, x=self.x, y=limits, title=title, width=0.5, height=100)
+            plot.dots(self.x, g, size=7)
+            plot.line(self.x, fitted)
+        plot = self._plot(scene, "two ways to imitate", limits, "x")
+        plot.dots(self.x, g, size=9, label="candidate")
         together = B @ np.linalg.lstsq(B, g)[0]
-        plot.line(self.x, B @ multiples, label="each term alone, added up")
-        plot.line(self.x, together, colour="truth", style="dashed", label="both together")
+        plot.line(self.x, B @ multiples, label="those two, added")
+        plot.line(self.x, together, colour="truth", style="dashed", label="regression")
         overlap = "the terms' dot product"
         scene.number("Overlap", f"{B[:, 0] @ B[:, 1]:zg}", colour="knot", detail=overlap)
         alone = multiples * (g @ B)

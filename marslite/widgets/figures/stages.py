@@ -24,8 +24,8 @@ from marslite.widgets.markup import figures
 from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 
-KNOTS_BY_EYE = 2.4, 14, 21, 31, 40  # chapter 1's; a hinge at the first time is its straight line
-BY_EYE: list[Plain] = [(), *((Hinge(0, knot, +1),) for knot in KNOTS_BY_EYE)]
+KNOTS_BY_EYE = 14, 21, 31, 40  # as in chapter 1
+BY_EYE: list[Plain] = [(), (Hinge(0, 14, -1),), *((Hinge(0, t, +1),) for t in KNOTS_BY_EYE)]
 MAX_TERMS, DEGREE, PENALTY = 21, 1, 2
 PRUNED_SIZE = 4  # small enough that the eye can see what pruning has cost
 
