@@ -168,8 +168,8 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
 
 def top_share(term: Array) -> float:
     """Return the share of a term's sum of squares that its heaviest row holds."""
-    squares = term**2
-    return float(squares.max() / squares.sum()) if squares.any() else 0.0
+    total = term @ term
+    return float(abs(term).max() ** 2 / total) if total else 0.0
 
 
 def can_leap(b: Array, f: Array) -> bool:
