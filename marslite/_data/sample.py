@@ -240,11 +240,14 @@ def _learn_columns(
 
 
 def _of_numbers(name: str, x: Array) -> Column:
-    """Find the range and the median, without the cost of a sort."""
+    """Find the range and the median."""
     filled = x[~np.isnan(x)]
     if not (n := len(filled)):
         return Column(name, high=0.0, gaps=len(x))
-    filled.partition(n // 2)
+    if len(set(some := filled[:: n // 16 + 1].tolist())) < len(some):
+        filled.sort()  # which ties make faster, while they can make a partition 50 times slower
+    else:
+        filled.partition(n // 2)
     lower, upper = filled[: (n + 1) // 2], filled[n // 2 :]
     low, below, high = lower[lower.argmin()], lower[lower.argmax()], upper[upper.argmax()]
     return Column(name, (), float(low), float(high), float(below / 2 + upper[0] / 2), len(x) - n)
