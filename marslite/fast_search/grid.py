@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -56,8 +55,9 @@ class SortedColumns:
 
     def blocks(self, columns: list[int], m: int) -> Iterator[list[int]]:
         """Split columns of m rows into blocks. If there is much to do, each is of one grade."""
-        grade = self.sparseness.__getitem__ if 2 * m * len(columns) > BLOCK else lambda j: 0
-        for alike in (list(group) for _, group in groupby(sorted(columns, key=grade), grade)):
+        grades = self.sparseness if 2 * m * len(columns) > BLOCK else dict.fromkeys(columns, 0)
+        for grade in {grades[j] for j in columns}:
+            alike = [j for j in columns if grades[j] == grade]
             n_blocks = min(len(alike), 1 + m * len(alike) // BLOCK)
             yield from (alike[k::n_blocks] for k in range(n_blocks))
 

@@ -57,8 +57,9 @@ class Gains:
     def __init__(self, block: Products, crowding: bool) -> None:
         if not crowding:
             block.crowded, block.spread = block.floor, None  # for good, which frees their memory
-        self.block, self.checked = block, False
-        self.ll = ll = np.where(block.ll > block.line_floor, block.ll, np.inf)  # inf if not new
+        ll = block.ll.copy()
+        ll[ll <= block.line_floor] = np.inf  # a line that is not new then drops out of the formula
+        self.block, self.ll, self.checked = block, ll, False
         slope = block.gl / ll
         self.gains = gains = block.gr - slope * block.lr
         gains *= gains

@@ -45,8 +45,8 @@ class Hinges:
             bins = (cuts[:, 1:] < (x == self.low).sum(axis=1)[:, None]).sum(axis=1).min()
             self.level = np.zeros((p, m + 1))
             self.level[lane, self.rows[..., :bins]] = 1
-            self.rows, self.knots = self.rows[..., bins:].copy(), self.knots[:, bins:].copy()
-            places = places[..., bins:]
+            self.rows, places = self.rows[..., bins:].astype(np.intp), places[..., bins:]
+            self.knots = self.knots[:, bins:].copy()
         self.rows = self.rows.reshape(width, -1)
         # A longer column has a block to itself, and is measured anew each time to save memory.
         self.fetch, self.kept = fetch, self._from_low(x, places) if m <= BLOCK else None
@@ -77,7 +77,7 @@ class Hinges:
         below.imag = self.ones @ in_bins
         below = below.reshape(-1, *t.shape)
         if self.level is not None:
-            below[..., 0] += bq @ self.level.T
+            below[..., 0] += np.vecdot(bq[:, None], self.level)
         np.add.accumulate(below, axis=2, out=below)
         v: Array = t * below.real
         v -= below.imag  # t sum(b q) - sum(b x q)
