@@ -44,9 +44,10 @@ def backward_pass(
 ) -> Backward:
     """Prune the basis matrix B, whose independent columns start with the intercept.
 
-    The forward pass's `triangle` has the same least-squares fits as [B, y] in far fewer rows
-    (appendix C), so its columns may stand in for B and y. Then `n_rows` says how many rows the data
-    had. The `n_lines` terms after the intercept were not searched for, and pay no penalty.
+    The forward pass boils [B, y] down to its `triangle`, a small square table on which every
+    regression has the same coefficients and RSS (appendix C). Its columns may stand in for B and y,
+    and `n_rows` then says how many rows the data had. The `n_lines` terms after the intercept were
+    not searched for, and pay no penalty.
 
     Examples
     --------
@@ -70,9 +71,9 @@ def backward_pass(
 def prune(fit: Triangle, textbook: bool) -> tuple[list[Subset], list[float], list[int]]:
     """Return the best subset seen of each size, its RSS, and the terms in order of removal.
 
-    `fit` is the least-squares fit of the terms that are left. Unless `textbook` is set, we also
-    score its leading terms (the first alone, the first two and so on), which can be better than
-    the greedy subset of their size.
+    `fit` is the least-squares fit of the terms that are left. Unless `textbook` is set, we go
+    beyond chapter 6 and also score its leading terms (the first alone, the first two and so on),
+    which can be better than the greedy subset of their size.
     """
     keep, removed = list(range(fit.size)), []
     best_subsets: list[Subset] = [()] * fit.size
@@ -104,6 +105,6 @@ def cheapest(costs: list[float], tie: float) -> int:
 
 
 def least_squares(triangle: Array, subset: tuple[int, ...]) -> tuple[Array, float]:
-    """Return the coefficients and the RSS of a subset of the terms, from the triangle of all."""
+    """Return the coefficients and the RSS of a subset of the terms, from `Forward.triangle`."""
     fit = Triangle(triangle[:, [*subset, -1]])
     return fit.coef, fit.leading_rss()[-1]

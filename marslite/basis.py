@@ -27,7 +27,10 @@ def hinge(u: ArrayLike) -> Array:
 
 @dataclass(frozen=True)
 class Factor:
-    """An upper hinge h(x - t), a lower hinge h(t - x) or a linear factor (x - t) of one column."""
+    """An upper hinge h(x - t), a lower hinge h(t - x) or a linear factor (x - t) of one column.
+
+    The chapters' `Hinge` is the same thing, with a sign in place of `kind`.
+    """
 
     column: int
     name: str

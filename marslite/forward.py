@@ -47,7 +47,7 @@ class Forward:
     steps: tuple[Step, ...]
     stop_reason: str
     tss: float
-    triangle: Array = field(repr=False)  # a few rows that stand in for [B, y]: see backward_pass
+    triangle: Array = field(repr=False)  # [B, y], boiled down: see backward_pass
     max_terms: int  # the number of slots that the pass had
     n_lines: int = 0  # how many straight lines it started from
 
@@ -69,7 +69,7 @@ def forward_pass(
     `options` are settings of `marslite.fit`, such as degree, max_terms and textbook. Unlike `fit`,
     this does not check the data, and `linear` and `allowed` speak of columns by number.
 
-    A pass that ends far behind linear regression starts again from straight lines (chapter 8).
+    A pass that ends far behind linear regression starts again from straight lines (appendix B).
 
     Examples
     --------
@@ -133,7 +133,7 @@ class Growth:
                 break
             step = self.take_step(best)
             self.small_steps = self.small_steps + 1 if self.is_small(step) else 0
-            if self.may_double and self.is_full() and self.is_large(step):
+            if self.may_double and self.is_full() and self.deserves_more_room(step):
                 self.max_terms, self.may_double = 2 * self.max_terms - 1, False
                 self.fit.make_room(self.max_terms + 1)
         self.stop_reason = reason
@@ -163,7 +163,7 @@ class Growth:
 
     def is_safe(self, candidate: Candidate) -> bool:
         """Pass over, for good, a candidate that rests on a few rows (chapter 5)."""
-        if not self.settings.cautious:  # as at degree 1, with textbook=True or with max_share=1
+        if not self.settings.cautious:  # degree is 1, or textbook is True, or max_share is 1
             return True
         which = candidate.parent, candidate.column, candidate.knot
         if which in self.passed_over:
@@ -186,7 +186,7 @@ class Growth:
         """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
         If the model has the line, the upper hinge makes the lower one redundant (appendix B, rule
-        5). Any other term was found to be new by the search, so we ask for next to no novelty.
+        5). The search vouched for any other term, though perhaps by trying its twin.
         """
         parent, rss_before = candidate.parent, self.fit.rss
         b, added = self.fit.root * parent(self.X), []
@@ -203,15 +203,15 @@ class Growth:
         return step
 
     def is_small(self, step: Step) -> bool:
-        """Say whether the step just taken explained little, and could be luck (chapter 8)."""
+        """Say whether the step just taken explained little, and could be luck (appendix B)."""
         if self.is_exact() and self.fit.size < self.fit.n_rows:  # with rows to spare: not luck
             return False
-        if self.n_lines and self.settings.min_gain is None:  # lines were enough: bend with care
+        if self.n_lines and self.settings.min_gain is None:  # after lines, a bend must beat luck
             return not is_clear(step.gain, step.rss, max(1, self.fit.n_rows - self.fit.size))
         little = step.gain < self.settings.gain_limit * self.fit.tss
         return little and not is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
 
-    def is_large(self, step: Step) -> bool:
+    def deserves_more_room(self, step: Step) -> bool:
         """Say whether a step was neither little nor luck. Then the default max_terms doubles."""
         little = step.gain < self.settings.gain_limit * self.fit.tss
         return not little and is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
@@ -257,7 +257,7 @@ class Growth:
 
 
 def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: float) -> list[int]:
-    """Return the columns to start again from, if the forward pass fell far behind (chapter 8).
+    """Return the columns to start again from, if the forward pass fell far behind (appendix B).
 
     One step at a time, it cannot see columns that help only together, such as a start and an end
     time. Linear regression can, so we try it on y, and then on what the grown model leaves of y.
@@ -265,6 +265,7 @@ def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: flo
     n = grown.n_rows
     if not columns or n < 1 + len(columns) + SPARE_ROWS:
         return []
+    # Each target, with the error to beat: on y our own GCV, and on the residual that of no fit.
     targets = [(grown.centred, grown_gcv), (grown.residual, grown.rss / n)]
     for (target, ours), rss in zip(targets, grown.rss_of_lines(X, columns), strict=True):
         theirs = gcv(rss, n, 1 + len(columns), penalty=0)

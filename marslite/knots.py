@@ -43,7 +43,7 @@ def candidate_knots(
     active = np.ones(len(x), bool) if active is None else np.asarray(active, dtype=bool)
     settings = Settings(min_span=min_span, end_span=end_span, textbook=textbook)
     if textbook or not active.any():
-        return np.unique(x[active])  # chapter 4; a knot at either end will add nothing
+        return np.unique(x[active])  # chapter 4. The ends add nothing that the line does not
     if active.all() and settings.default_spans and len(np.unique(x)) <= FEW_VALUES:
         return few_value_knots(x)
     return grid_knots(x, active, *spans(len(x), int(active.sum()), n_columns, settings))
@@ -68,14 +68,15 @@ def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
     """Return how many positions the grid skips at the top of a column, so that it is centred.
 
     The grid passes through the highest position that the end span allows, moved down by half of
-    the spare rows (rule 3).
+    the spare rows (rule 3). With 30 rows and spans of 7 and 3, 16 positions lie between the ends,
+    1 is spare, and none is skipped: `grid_knots` counts 28, 25, 22, .., and keeps 22 down to 7.
     """
-    allowed = max(0, n_rows - 2 * end_span)  # positions between the two end spans
-    spare = allowed % min_span
-    if spare == 0 and allowed > 0:
+    between = max(0, n_rows - 2 * end_span)  # positions between the two end spans
+    spare = between % min_span
+    if spare == 0 and between > 0:  # earth then counts a whole span as spare
         spare = min_span
     anchor = end_span + spare // 2  # this many rows lie above one knot of the grid
-    return (anchor - 1) % min_span  # the walk starts with one row above it
+    return (anchor - 1) % min_span  # the first position counted has one row above it
 
 
 def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int) -> Array:
@@ -83,7 +84,7 @@ def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int
     order = np.lexsort((active, x))  # by x, with inactive rows first among equal values
     x, active = x[order], active[order]
     top = x[active].max()  # never a knot, however many rows share it (rule 4)
-    # A knot at position i lies just below row i + 1, so that is the row which must be active.
+    # earth counts the rows that an upper hinge would cover, so the row above must be active.
     positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]
     grid = positions[rows_skipped(len(x), end_span, min_span) :: min_span]
 

@@ -18,10 +18,10 @@ from marslite.knots import candidate_knots
 from marslite.projection import Projection
 from marslite.settings import Settings
 
-TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error
+TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error: the book's TINY
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
-# A step may bring a linear factor, x less its smallest value, in place of a pair. A column of zeros
-# and ones needs that. We give it this "knot", so that it wins a tie, as the higher knot does.
+# This "knot" marks a step that adds a straight line in place of a pair, as a column of zeros and
+# ones needs. Ties go to the higher knot, so infinity lets the line, which is simpler, win them.
 LINEAR = np.inf
 
 Parents = dict[Term, list[int]]  # each term, and the columns that it may be multiplied by
@@ -71,16 +71,16 @@ class PlainSearch:
         B, b, x = fit.basis, fit.root * parent(self.X), self.X[:, column]
         low, median, high = np.quantile(x[b > 0], [0, 0.5, 1])
         line = b * (x - median)
-        if line_is_new := adds_something(line, B):
+        if line_is_new := is_new(B, line):
             B = np.column_stack([B, line])
             gain = fit.rss - rss(B, fit.residual)
             score = less_fee(gain, parent, fit, self.settings)
             yield Candidate(score, parent, column, LINEAR, line_is_new)
         for t in self.knots(column, b):
             upper, lower = b * hinge(x - t), b * hinge(t - x)
-            # A far value of x would swamp the hinge that covers it, so we try the other one.
+            # Either would do. We take the one away from any far value, which would cost digits.
             g = lower if high - median > median - low else upper
-            if adds_something(g, B):
+            if is_new(B, g):
                 gain = fit.rss - rss(np.column_stack([B, g]), fit.residual)
                 if crowding and is_crowded(rss(B, g), upper, fit.root):
                     gain /= 2
@@ -109,13 +109,16 @@ def rss(B: Array, y: Array) -> float:
     return float(residual @ residual)
 
 
-def adds_something(term: Array, B: Array) -> bool:
+def is_new(B: Array, term: Array) -> bool:
     """Say whether a term's novelty is more than rounding error (chapter 4)."""
     return bool(rss(B, term) > TOLERANCE * (term @ term))
 
 
 def is_crowded(novelty: float, upper: Array, intercept: Array) -> bool:
-    """Compare a knot's novelty with the spread of its upper hinge (appendix B, rule 7)."""
+    """Say whether a knot nearly repeats one that the model has (appendix B, rule 7).
+
+    In the first steps its gain is then halved, so that a small model spreads its knots out.
+    """
     return novelty <= CROWDED * rss(intercept[:, None], upper)
 
 
@@ -149,7 +152,8 @@ MAX_LEAP = 30  # a handful of rows cannot vouch for a product at this many times
 def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share: float) -> bool:
     """Say whether a step would hang on a few rows without good reason (chapter 5).
 
-    Those rows would set a coefficient, which could then be wildly wrong for a new row.
+    Those rows would set a coefficient, which could then be wildly wrong for a new row. A term with
+    a high top share is a suspect, and enters only if it gains clearly and earns its place.
     """
     b, x, t = fit.root * candidate.parent(X), X[:, candidate.column], candidate.knot
     factors = [x - x.min()] if t == LINEAR else [hinge(x - t), hinge(t - x)]
@@ -158,7 +162,7 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
         suspects = [term for term in terms if top_share(term) > limit]
         if suspects and any(can_leap(b, f) for f in factors):
             return True
-    else:  # every hinge that covers a far value has a high share, so we ask about its new part
+    else:  # a plain pair. Any hinge over a far value has a high share, so judge its new part
         new = new_part(terms, candidate.line_is_new, fit)
         suspects = [new] if top_share(new) > ADDITIVE_LEEWAY * limit else []
     if suspects and not is_clear(candidate.score, fit.rss - candidate.score, fit.n_rows):
@@ -182,11 +186,11 @@ def can_leap(b: Array, f: Array) -> bool:
 
 
 def new_part(terms: list[Array], line_is_new: bool, fit: Projection) -> Array:
-    """Return the novelty, row by row, of a step's line. For a pair, return that of its bend.
+    """Return the new part (chapter 3) of a step's line or, for a pair, of its bend.
 
     The bend is what is left of a hinge once the model and the pair's own line have imitated it.
     """
-    new = fit.residual_of(min(terms, key=lambda term: term @ term))  # either hinge would do
+    new = fit.residual_of(min(terms, key=lambda term: term @ term))  # the smaller rounds less
     if len(terms) == 2 and line_is_new:
         line = fit.residual_of(terms[0] - terms[1])
         new -= line * (line @ new) / (line @ line)
