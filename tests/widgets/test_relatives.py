@@ -55,8 +55,8 @@ def test_a_run_stops_at_its_end_and_can_be_played_again():
 
 
 def test_rounding_helps_the_wave_and_harms_the_ramp():
-    def share_helped(shape):
-        shown = [RoundCorners(reach=1, shape=shape, seed=s).scene().numbers for s in range(20)]
+    def share_helped(shape, reach):
+        shown = [RoundCorners(reach=reach, shape=shape, seed=s).scene().numbers for s in range(20)]
         return np.mean([each["Test error"] < each["With sharp corners"] for each in shown])
 
-    assert share_helped("wave") >= 0.9 and share_helped("ramp") < 0.5
+    assert share_helped("wave", 1) >= 0.9 and share_helped("ramp", 2) <= 0.1

@@ -72,4 +72,4 @@ def _draw_crease(plot: Plot, constant: float, weights: Array) -> None:
     nearest = -constant * weights / (weights @ weights)
     along = 2 * REACH * np.array([-weights[1], weights[0]]) / np.linalg.norm(weights)
     across, up = np.transpose([nearest - along, nearest + along])
-    plot.line(across, up, colour="rival", label="hinges")
+    plot.line(across, up, colour="rival", style="thin", label="hinges")

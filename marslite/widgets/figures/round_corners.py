@@ -46,13 +46,15 @@ class RoundCorners(HandsOn):
         curve = rounded_basis(model.terms, GRID, self.reach) @ coef
         alt = "The rows, the truth, and the MARS model with its corners rounded."
         top = scene.plot(alt, x=X, y=padded(y), x_label=None, y_label="y", height=220)
-        top.rule(x=knots_of(model.terms), colour="knot")
+        knots = knots_of(model.terms)
+        top.dots(knots, np.full(len(knots), top.y.low), colour="knot", label="knots", size=9)
         top.dots(X, y)
         top.line(GRID, self.truth(GRID), colour="truth", style="dashed", label="truth")
         top.line(GRID, curve, label="fit")
         alt = "The slope of the fit, and that of the truth."
-        bottom = scene.plot(alt, x=X, y=[-7, 7], x_label="x", y_label="slope", height=140)
+        slopes = np.gradient(curve, GRID)
+        bottom = scene.plot(alt, x=X, y=[-6, 6, *slopes], x_label="x", y_label="slope", height=140)
         bottom.line(GRID, np.gradient(self.truth(GRID), GRID), colour="truth", style="dashed")
-        bottom.line(GRID, np.gradient(curve, GRID))
+        bottom.line(GRID, slopes)
         for label, heights in [("Test error", curve), ("With sharp corners", model.predict(GRID))]:
             scene.number(label, 1 + np.mean((heights - self.truth(GRID)) ** 2), colour="held-out")

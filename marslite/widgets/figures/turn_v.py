@@ -18,7 +18,7 @@ TEST_LINES = np.linspace(-REACH, REACH, 81)[
     1::2
 ]  # the middles of the cells that a fit is scored on
 NOISE = 0.3  # standard deviation
-VIEW = 20  # degrees; from here the crease can be seen at every angle
+VIEW = 15  # degrees away from looking along the crease, so that both slopes show
 
 
 class TurnV(HandsOn):
@@ -55,7 +55,7 @@ class TurnV(HandsOn):
         along = np.array([-np.sin(np.radians(self.angle)), np.cos(np.radians(self.angle))])
         across, up = np.outer(along / np.abs(along).max(), [-REACH, REACH])
         above.line(across, up, colour="knot", style="dashed", label="true crease")
-        surface.draw_side(scene, VIEW, width=0.52, height=260)
+        surface.draw_side(scene, VIEW - self.angle, width=0.52, height=260)
         mesh = np.dstack(np.meshgrid(TEST_LINES, TEST_LINES)).reshape(-1, 2)
         error = np.mean((predict(mesh) - self.truth(mesh)) ** 2) + NOISE**2
         scene.number("Test error", error, colour="held-out", detail=f"noise alone: {NOISE**2:g}")
@@ -63,7 +63,7 @@ class TurnV(HandsOn):
 
     def _remark(self) -> str:
         if self.angle % 90 == 0:
-            return "The V depends on one column, so one pair of hinges can draw it."
+            return "The V depends on one column, so one pair draws it. Any other terms fit noise."
         if self.degree == 1:
             return "A sum of one curve for each column cannot make a slanting crease."
         return "Every fold of the fit runs along a column, so it must patch the crease together."
