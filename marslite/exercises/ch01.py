@@ -13,7 +13,7 @@ from marslite.exercises.judging import diagnose
 from marslite.splines import truncated_power_basis
 
 TARGET_RSS = 70_000  # three knots reach this only if each sits at a turn of the curve
-NOISE = 0.04  # the variance of the noise in exercise 1.3
+NOISE = 0.04  # the variance of the noise in exercise 1.6
 ROUNDING = 0.0015  # lets 0.07 stand for 0.071, but not the old test error of 0.073
 
 
@@ -44,7 +44,7 @@ def check_basis(basis: Callable[..., Any]) -> None:
 
 @check
 def check_counts(separate: Any, equations: Any, free: Any) -> None:
-    """Check exercise 1.4."""
+    """Check exercise 1.3."""
     require(separate != 12, "four knots cut the axis into more than four pieces")
     require(separate != 10, "a quadratic has a constant as well as x and its square")
     close(separate, 15, "count the pieces, and the coefficients of one quadratic", show=False)
@@ -55,7 +55,7 @@ def check_counts(separate: Any, equations: Any, free: Any) -> None:
 
 @check
 def check_ramp(ramp: Any) -> None:
-    """Check exercise 1.5."""
+    """Check exercise 1.4."""
     require(np.shape(ramp) == (3,), "give a list of three numbers, [a, b, c]")
     bends = truncated_power_basis([3, 4, 5], knots=[1, 2, 3], degree=2)[:, 3:]
     values = bends @ np.asarray(ramp, dtype=float)
@@ -66,7 +66,7 @@ def check_ramp(ramp: Any) -> None:
 
 @check
 def check_predict(predict: Callable[..., Any]) -> None:
-    """Check exercise 1.6."""
+    """Check exercise 1.5."""
     x = np.array([5, 2, 2.2, 2.5, 2.9, 3.1, 3.6, 4.1, 4.5, 8, 5.6, 6.3, 6.8, 7.4])
     y, x_new = np.sin(x), np.array([3.1, 4.4, 5.2, 9.0])
     for K, d in [(2, 1), (3, 3), (0, 2)]:
@@ -91,10 +91,10 @@ def check_predict(predict: Callable[..., Any]) -> None:
 
 @check
 def check_more_rows(bias_squared: Any, variance: Any, test_error: Any) -> None:
-    """Check exercise 1.3."""
+    """Check exercise 1.6."""
     for got, want, message in [
         (bias_squared, 0.031, "for the bias, ask whether more rows let the spline make new shapes"),
-        (variance, 0.00024, "for the variance, look at where n stands in its formula"),
+        (variance, 0.00024, "for the variance, divide by the factor by which the rows have grown"),
     ]:
         close(got, want, message, rtol=0.1, atol=0, show=False)
     require(

@@ -11,7 +11,7 @@ from marslite.widgets.figures.bend_by_hand import BendByHand
 from marslite.widgets.figures.best_bend import BestBend
 from marslite.widgets.figures.blowup import Blowup
 from marslite.widgets.figures.chase_point import ChasePoint
-from marslite.widgets.figures.column_curves import ColumnContest, ReplayCurves
+from marslite.widgets.figures.column_curves import ColumnContest, GrowTooFar, ReplayCurves
 from marslite.widgets.figures.drag_knots import DragKnots
 from marslite.widgets.figures.empty_corner import EmptyCorner
 from marslite.widgets.figures.even_knots import EvenKnots
@@ -48,6 +48,7 @@ __all__ = [
     "FanSlices",
     "FoldProduct",
     "GrowSurface",
+    "GrowTooFar",
     "HandsOn",
     "Imitate",
     "InventTerm",

@@ -17,6 +17,7 @@ from marslite.widgets import (
     EvenKnots,
     FanSlices,
     GrowSurface,
+    GrowTooFar,
     Imitate,
     InventTerm,
     MatchResidual,
@@ -192,8 +193,9 @@ def test_the_best_term_is_the_one_that_refitting_finds():
     best = min(range(27), key=lambda m: rss(Y, table[:, m]))
     want = held_out_error(table[:, [0, best]], Y, SPLIT)
     assert float(number(figure, "Yours")) == pytest.approx(want, abs=0.05)
-    assert len(send(figure, ["add_best", 20]).terms) == 7
-    assert len(send(send(figure, ["undo"]), ["undo"]).terms) == 1
+    assert len(send(figure, ["add_best", 20]).kept) == 7
+    assert len(send(send(figure, ["undo"]), ["undo"]).kept) == 1
+    assert send(send(figure, ["press"], 1.2, 3.9), ["press"], -1, 4).kept == [0, best, 13]
 
 
 @pytest.mark.parametrize("name", ["wind", "doy"])
@@ -237,3 +239,8 @@ def test_the_knot_that_the_bare_pass_chooses_predicts_less_than_no_ozone():
     guarded = send(figure, ["guard"], True)
     assert float(number(guarded, "Prediction")) == pytest.approx(7.58 + 0.61 * 32, abs=0.2)
     assert "allows" in send(guarded, ["slide"], 55).scene().lines[-1]
+
+
+def test_each_step_shows_its_own_errors():
+    figure = send(GrowTooFar(X, Y, NAMES, [[21, 22], [18, 19], [16, 20]], 23), ["n_steps"], 2)
+    assert list(figure.scene().numbers.values()) == ["18.0", "19.0", "23.0"]

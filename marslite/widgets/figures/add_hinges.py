@@ -46,7 +46,7 @@ class AddHinges(HandsOn):
         corners = np.array([self.x.min(), *self.knots, self.x.max()])
         parts, limits = self._hinges(corners) * self.coef, padded(self.y)
         alt = "The rows, and the sum of the hinges, with the slope of each piece."
-        top = scene.plot(alt, x=self.x, y=limits, x_label=None, y_label=self.y_label, height=220)
+        top = scene.plot(alt, x=self.x, y=limits, x_label=None, y_label=self.y_label, height=210)
         top.rule(x=self.knots, colour="knot")
         top.dots(self.x, self.y, size=5)
         top.line(corners, parts.sum(axis=1), label="sum of the hinges, and its slopes")
@@ -55,7 +55,7 @@ class AddHinges(HandsOn):
             top.text(middle, limits[0], f"{slope:g}".replace("-", "−"), colour="fit")
         alt, tall = "Each hinge times its coefficient.", 2 * np.ptp(self.y)
         below = scene.plot(
-            alt, x=self.x, y=[-tall, tall], title="Each hinge", x_label=self.x_label, height=100
+            alt, x=self.x, y=[-tall, tall], title="Each hinge", x_label=self.x_label, height=130
         )
         below.rule(x=self.knots, colour="knot")
         for part in parts.T:

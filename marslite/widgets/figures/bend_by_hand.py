@@ -61,7 +61,7 @@ class BendByHand(HandsOn):
         scene.button("Best fit at this knot", self.finish)
         alt = "The rows, and a line with one bend."
         plot = scene.plot(
-            alt, x=self.x, y=self.limits, x_label=self.x_label, y_label=self.y_label, height=240
+            alt, x=self.x, y=self.limits, x_label=self.x_label, y_label=self.y_label, height=220
         )
         places = self._places()
         plot.dots(self.x, self.y, size=5)
@@ -85,7 +85,7 @@ class BendByHand(HandsOn):
         knots, lowest = np.transpose(self.tried)
         title = "Best RSS at each knot tried"
         limits = [min(lowest.min(), 0.8 * self.straight), self.straight]
-        plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=80)
+        plot = scene.plot(f"{title}.", x=self.x, y=limits, title=title, height=120)
         plot.rule(x=self.knot, colour="knot")
         plot.dots(knots, lowest, colour="knot", size=6)
 

@@ -17,29 +17,35 @@ from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
 
 MAX_STEPS = 6  # after these the residuals look alike in every panel
-PANEL_HEIGHT = 80  # pixels: three rows of panels must fit beside the prose
+GROUPS = 10  # of rows in a panel: their means show a pattern that single rows hide
+HEIGHT = 80  # pixels: three rows of panels must fit beside the prose
 
 
 def draw_panels(
-    scene: Scene, X: Array, y: Array, names: Sequence[str], terms: Sequence[Term]
+    scene: Scene, X: Array, y: Array, names: Sequence[str], terms: Sequence[Term], reach: float
 ) -> float:
-    """Draw each column's curve, with the residuals around it. Return the RSS."""
+    """Draw each column's curve, with mean residuals around it, and return the RSS.
+
+    A panel covers `reach` on each side of zero, or more if the bulk of its curve needs it.
+    """
     B = basis_matrix(terms, X)
     coef = solve(B, y)
-    residual, spread = y - B @ coef, y - y.mean()
+    residual = y - B @ coef
     for j, (name, x) in enumerate(zip(names, X.T, strict=True)):
         curve = B @ (coef * [term.columns == (j,) for term in terms])
         curve -= curve.mean()
-        alt = f"The curve of {name}, with the residuals scattered around it."
-        limits = [1.2 * spread.min(), 0.7 * spread.max()]
-        plot = scene.plot(
-            alt, x=x, y=limits, title=name, width=0.33, height=PANEL_HEIGHT, axes=False
-        )
-        plot.dots(x, curve + residual, size=2.5)
+        title, alt = f"{name}, {x.min():g} to {x.max():g}", f"The curve of {name}, with residuals."
+        limits = [-reach, reach, *curve.clip(-3 * reach, 3 * reach)]
+        plot = scene.plot(alt, x=x, y=limits, title=title, width=0.33, height=HEIGHT, axes=False)
         knots = knots_of(terms, j)
         corners = [np.abs(x - t).argmin() for t in [x.min(), *knots, x.max()]]
         plot.line(x[corners], curve[corners], style="solid" if knots else "faint")
+        group = np.searchsorted(np.quantile(x, np.arange(1, GROUPS) / GROUPS), x)
+        means = [[v[group == g].mean() for g in np.unique(group)] for v in (x, curve + residual)]
+        plot.dots(means[0], means[1], size=6)
         plot.dots(knots, curve[corners[1:-1]], colour="knot", size=8)
+        if len(knots) == 1:
+            plot.text(knots[0], curve[corners[1]], f"{knots[0]:g}", colour="knot")
     return rss(y, B @ coef)
 
 
@@ -61,7 +67,7 @@ class ReplayCurves(HandsOn):
         doing = "growing" if self.stage <= self.n_steps else "pruning"
         scene.slider("MARS is", range(len(self.stages)), self.stage, "stage", shown=doing)
         terms = self.stages[self.stage]
-        draw_panels(scene, self.X, self.y, self.names, terms)
+        draw_panels(scene, self.X, self.y, self.names, terms, 1.5 * self.y.std())
         self._draw_scores(scene)
         scene.number("Terms", len(terms), colour="knot")
         scene.number("GCV", self.scores[self.stage], colour="estimate")
@@ -82,7 +88,9 @@ class ReplayCurves(HandsOn):
         plot = scene.plot(alt, x=stages, y=limits, title="GCV", x_label=None, height=70)
         plot.band(self.n_steps, stages[-1], label="pruning")
         plot.line(stages[: self.stage + 1], self.scores[: self.stage + 1], colour="estimate")
-        plot.dots(self.stage, min(self.scores[self.stage], limits[1]), colour="estimate", size=9)
+        plot.dots(self.stage, self.scores[self.stage], colour="estimate", size=9)
+        if self.scores[self.stage] > limits[1]:
+            plot.text(self.stage, limits[0], "↑ above this scale", colour="estimate")
 
     def _gcv(self, terms: Sequence[Term]) -> float:
         B = basis_matrix(terms, self.X)
@@ -90,14 +98,19 @@ class ReplayCurves(HandsOn):
 
 
 class ColumnContest(HandsOn):
-    """Which column has most left to give? Choose one, and it gets its best pair."""
+    """Which column has most left to give? Choose one, and it gets its best pair.
 
-    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> None:
+    The figure opens after `steps` greedy steps.
+    """
+
+    def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str], steps: int = 0) -> None:
         (self.X, self.y), self.names = rows(X, y, columns=len(names)), list(names)
-        greedy = forward_pass(self.X, self.y, textbook=True, max_terms=2 * MAX_STEPS + 1)
+        greedy = forward_pass(
+            self.X, self.y, names=names, textbook=True, max_terms=2 * MAX_STEPS + 1
+        )
         self.greedy_rss = [greedy.tss, *(step.rss for step in greedy.steps)]
-        self.steps: list[list[Term]] = []
-        self.remarks = ["In which panel do the dots stray furthest from the blue line?"]
+        self.steps = [list(step.terms) for step in greedy.steps[:steps]]
+        self.remarks = ["Where do the dots stray furthest from the blue line?"] * (steps + 1)
 
     def take(self, name: str, _x: float = 0, _y: float = 0) -> None:
         """Add the best pair on a column."""
@@ -120,7 +133,7 @@ class ColumnContest(HandsOn):
         for name in self.names:
             scene.button(name, partial(self.take, name), enabled=len(self.steps) < MAX_STEPS)
         scene.button("Undo", self.undo, enabled=bool(self.steps))
-        left = draw_panels(scene, self.X, self.y, self.names, self._terms())
+        left = draw_panels(scene, self.X, self.y, self.names, self._terms(), self.y.std() / 2)
         for plot, name in zip(scene.plots, self.names, strict=True):
             plot.on_press(partial(self.take, name))
         greedy = self.greedy_rss[min(len(self.steps), len(self.greedy_rss) - 1)]
@@ -141,3 +154,37 @@ class ColumnContest(HandsOn):
         if first == chosen:
             return f"You found the best: {mine}. Next was {theirs}."
         return f"You chose {mine}. The best was {theirs}."
+
+
+class GrowTooFar(HandsOn):
+    """When should the forward pass stop? See its curves and its errors after each step.
+
+    `errors` has a row for each step, with the training error and the held-out error. `linear` is
+    the held-out error of linear regression.
+    """
+
+    def __init__(
+        self, X: ArrayLike, y: ArrayLike, names: Sequence[str], errors: ArrayLike, linear: float
+    ) -> None:
+        (self.X, self.y), self.names = rows(X, y, columns=len(names)), list(names)
+        self.errors, self.linear = np.asarray(errors, dtype=float), linear
+        grown = forward_pass(self.X, self.y, textbook=True, max_terms=2 * len(self.errors) + 1)
+        self.steps, self.n_steps = [list(step.terms) for step in grown.steps], 1
+
+    def draw(self, scene: Scene) -> None:
+        scene.prompt("Take more steps, and stop where you think best.")
+        numbers = range(1, len(self.steps) + 1)
+        scene.slider("Steps", numbers, self.n_steps, "n_steps")
+        terms = [Term(), *(term for step in self.steps[: self.n_steps] for term in step)]
+        draw_panels(scene, self.X, self.y, self.names, terms, self.y.std())
+        alt, seen = "Both errors, step by step.", self.errors[: self.n_steps]
+        plot = scene.plot(alt, x=numbers, y=self.errors, title="Error", x_label=None, height=110)
+        plot.line(numbers, self.linear, colour="rival", style="thin", label="linear regression")
+        for errors, label, colour in [
+            (seen.T[0], "Training", "fit"),
+            (seen.T[1], "Held-out", "held-out"),
+        ]:
+            plot.line(numbers[: len(seen)], errors, colour=colour, label=label.lower())
+            plot.dots(len(seen), errors[-1], colour=colour, size=9)
+            scene.number(f"{label} error", figures(errors[-1], 3), colour=colour)
+        scene.number("Linear regression, held out", figures(self.linear, 3), colour="rival")

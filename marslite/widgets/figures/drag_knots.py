@@ -96,10 +96,10 @@ class DragKnots(HandsOn):
         )
         edges = self._edges()
         for start, end in zip(edges[1::2], edges[2::2], strict=False):
-            plot.band(start, end)
+            plot.band(start, end, label="every other piece")
         plot.dots(self.x, self.y, label="training")
         plot.dots(self.x_new, self.y_new, colour="held-out", label="held out", size=5)
-        plot.line(grid, curve, label="spline")
+        plot.line(grid, curve, label="fit")
         for k, knot in enumerate(self.knots):
             move, remove = partial(self.move, k), partial(self.remove, k)
             plot.handle(f"Knot {k + 1}", x=knot, on=move, remove=remove)

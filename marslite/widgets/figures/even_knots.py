@@ -59,7 +59,7 @@ class EvenKnots(HandsOn):
         top.dots(self.x, self.y, size=4)
         for train in self.trains:
             heights = self._basis(corners, knots) @ fit_on(train, B, self.y)
-            top.line(corners, heights, style="faint", label=f"{len(self.trains)} shuffles")
+            top.line(corners, heights, style="faint", label="fits to different shuffles")
         top.dots(knots, np.full(len(knots), padded(self.y)[0]), colour="knot", label="knots")
         self._draw_errors(scene, len(knots))
 

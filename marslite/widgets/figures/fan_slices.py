@@ -31,7 +31,7 @@ class FanSlices(HandsOn):
         (first, second), (x, other) = self.names, self.X.T
         scene.prompt(f"Slide the {second}. Does the blue slice follow the orange rows?")
         scene.slider(second, range(int(other.min()), int(other.max()) + 1), self.level, "level")
-        scene.switch(f"Add h({first}-{self.knots[0]:g}) × {second}", self.product, "product")
+        scene.switch("One more term", self.product, "product")
         B, corners = self._basis(x, other), np.array([x.min(), self.knots[0], x.max()])
         coef = solve(B, self.y)
         alt = f"The rows by {first}, and slices of the fit at several values of {second}."
@@ -49,7 +49,8 @@ class FanSlices(HandsOn):
         scene.number("Slope right of the knot", figures(slope, 2), colour="knot")
         scene.number("RSS", rss(self.y, B @ coef), colour="fit", detail=f"{B.shape[1]} terms")
         if self.product:
-            scene.note(f"Now the {second} changes the slope, as well as the height.")
+            term = f"h({first}-{self.knots[0]:g}) × {second}"
+            scene.note(f"With {term}, the {second} changes the slope as well as the height.")
         else:
             scene.note(f"The {second} can only move the whole curve up or down.")
 

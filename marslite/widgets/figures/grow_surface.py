@@ -79,11 +79,14 @@ class GrowSurface(HandsOn):
         self._draw_surface(scene, terms + trial)
         greedy = self.greedy_rss[min(len(self.steps), len(self.greedy_rss) - 1)] / len(self.y)
         after = f"after {count(len(self.steps), 'step')}; greedy: {figures(greedy)}"
-        scene.formula(formula(terms, solve(basis_matrix(terms, self.X), self.y), self.labels[2]))
+        coef = solve(basis_matrix(terms + trial, self.X), self.y)
+        scene.formula(formula(terms + trial, coef, self.labels[2]))
         scene.number("Training error", self._error(terms), colour="fit", detail=after)
         scene.number("With the trial step", self._error(terms + trial), colour="knot")
         if trial:
-            scene.note(f"The pictures include the trial step: {' and '.join(map(str, trial))}.")
+            scene.note(
+                f"The pictures and the formula include the trial step: {' and '.join(map(str, trial))}."
+            )
         elif self._error(terms) < greedy and not np.isclose(self._error(terms), greedy):
             scene.note("You are ahead of the greedy search, which never plans a step ahead.")
         else:

@@ -1,7 +1,6 @@
 """Pick a few terms out of a tensor product."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,14 +14,15 @@ from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
 
-KINDS = ("1", "line", "hinge")  # the terms of each spline, in order
+ROWS = 9  # of the table: the products of the first two columns
+LARGEST = 14  # pixels: the dot of the best term just fills its place in the table
 
 
 class PickTerms(HandsOn):
-    """Can a few products beat the additive model? Dial a term, and add it.
+    """Can a few products beat the additive model? Click terms in the multiplication table.
 
-    Each of `splines` has the three terms 1, a line and a hinge. The reader may use as many terms
-    as the additive model has.
+    Each of three or more `splines` has the terms 1, a line and a hinge. The reader may use as
+    many terms as the additive model has.
     """
 
     def __init__(
@@ -32,80 +32,82 @@ class PickTerms(HandsOn):
         self.splits, self.names = list(splits), list(names)
         additive = additive_basis(splines)
         self.room, self.to_beat = additive.shape[1], typical_errors(additive, self.y, splits)[1]
-        self.terms = [[0] * len(names)]
-        self.dial = [1] + [0] * (len(names) - 1)
-        self.errors = [self._error(self.terms)]
+        self.width = 3 ** len(splines) // ROWS
+        self.kept: list[int] = []  # positions in the tensor product
+        self.errors: list[float] = []
+        self.add(0)
 
-    def turn(self, column: int, kind: str) -> None:
-        """Choose what one column gives to the trial term."""
-        self.dial[column] = KINDS.index(kind)
+    def add(self, position: int) -> None:
+        """Add a term to the model, if there is room."""
+        if len(self.kept) < self.room and position not in self.kept:
+            self.kept.append(position)
+            B = tensor_basis(self.splines)[:, self.kept]
+            self.errors.append(typical_errors(B, self.y, self.splits)[1])
 
-    def add(self) -> None:
-        """Add the trial term to the model."""
-        if self._can_add():
-            self.terms.append(list(self.dial))
-            self.errors.append(self._error(self.terms))
+    def press(self, x: float, y: float) -> None:
+        """Add the term that is drawn here."""
+        if 0 <= round(x) < self.width and 0 <= round(y) < ROWS:
+            self.add(round(y) * self.width + round(x))
 
     def add_best(self, times: int = 1) -> None:
         """Add the term that lowers the RSS most, one or more times."""
-        table = tensor_basis(self.splines)
         for _ in range(times):
-            best = gains(self._basis(self.terms), table, self.y).argmax()
-            self.dial = [int(k) for k in np.unravel_index(best, [len(KINDS)] * len(self.names))]
-            self.add()
+            self.add(int(self._gains().argmax()))
 
     def undo(self) -> None:
         """Take back the last term, unless it is the intercept."""
-        if len(self.terms) > 1:
-            del self.terms[-1], self.errors[-1]
+        if len(self.kept) > 1:
+            del self.kept[-1], self.errors[-1]
 
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Choose a part from each column, to multiply into a term.")
-        for j, name in enumerate(self.names):
-            scene.choice(name, KINDS, KINDS[self.dial[j]], partial(self.turn, j))
-        scene.new_row()
-        scene.button("Add this term", self.add, primary=True, enabled=self._can_add())
-        scene.button("Add the best", self.add_best, enabled=len(self.terms) < self.room)
-        scene.button("Undo", self.undo, enabled=len(self.terms) > 1)
-        size, mine = len(self.terms), self.errors[-1]
+        size, mine = len(self.kept), self.errors[-1]
+        scene.prompt("Click a dot to add its term. The larger it is, the more the RSS will fall.")
+        scene.button("Add the largest", self.add_best, enabled=size < self.room)
+        scene.button("Undo", self.undo, enabled=size > 1)
+        self._draw_table(scene)
         alt = "The held-out error of your model as it gains terms, and that of the additive model."
-        limits = [0.7 * self.to_beat, max(1.6 * self.to_beat, *self.errors[1:], 0)]
+        limits = [0.7 * self.to_beat, 1.3 * self.to_beat, *self.errors[1:], mine]
         plot = scene.plot(
-            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=150
+            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=120
         )
-        plot.line([1, self.room], [self.to_beat] * 2, colour="rival", label="additive")
+        plot.line([1, self.room], self.to_beat, colour="rival", label="additive")
         plot.line(range(1, size + 1), self.errors, colour="held-out", label="yours")
         plot.dots(range(1, size + 1), self.errors, colour="held-out", size=8)
-        scene.formula("  + ".join(map(self._describe, self.terms)))
         scene.number("Yours", figures(mine, 3), colour="held-out", detail=count(size, "term"))
-        if self._can_add():
-            trial = self._error([*self.terms, self.dial])
-            plot.dots(
-                size + 1, min(trial, limits[1]), colour="knot", size=10, label="with the trial"
-            )
-            scene.number(
-                "With the trial", figures(trial, 3), colour="knot", detail=self._describe(self.dial)
-            )
-        scene.number(
-            "Additive", figures(self.to_beat, 3), colour="rival", detail=f"{self.room} terms"
+        theirs = figures(self.to_beat, 3)
+        scene.number("Additive", theirs, colour="rival", detail=count(self.room, "term"))
+        verdict = "You are ahead." if mine < self.to_beat else "The additive model is ahead."
+        scene.note(f"Your latest term is {self._describe(self.kept[-1])}. {verdict}")
+
+    def _draw_table(self, scene: Scene) -> None:
+        alt = "Every term of the tensor product as a dot, sized by how far it would lower the RSS."
+        title = f"Rows: {' and '.join(self.names[:2])}. Across: times {', '.join(self.names[2:])}"
+        margin = -0.5 * self.width  # for the names of the rows
+        plot = scene.plot(
+            alt,
+            x=[margin, self.width - 1],
+            y=[-0.3, ROWS - 0.7],
+            title=title,
+            height=210,
+            axes=False,
         )
-        if mine < self.to_beat:
-            scene.note(f"You are ahead of the additive model, with {count(size, 'term')}.")
-        else:
-            scene.note(
-                f"The additive model is ahead. You have {count(self.room - size, 'term')} left."
-            )
+        offers = self._gains()
+        row, across = np.divmod(np.arange(len(offers)), self.width)
+        sizes = np.maximum(2, np.round(LARGEST * offers / offers.max()))
+        for size in np.unique(sizes):
+            plot.dots(across[sizes == size], row[sizes == size], colour="fit", size=size)
+        plot.dots(
+            across[self.kept], row[self.kept], colour="knot", size=LARGEST, label="in the model"
+        )
+        for k in range(ROWS):
+            plot.text(margin, k - 0.6, self._describe(k * self.width))
+        plot.on_press(self.press)
 
-    def _can_add(self) -> bool:
-        return len(self.terms) < self.room and self.dial not in self.terms
+    def _gains(self) -> Array:
+        table = tensor_basis(self.splines)
+        return gains(table[:, self.kept], table, self.y)
 
-    def _describe(self, term: list[int]) -> str:
-        parts = [["", name, f"h({name})"][k] for name, k in zip(self.names, term, strict=True)]
-        return "×".join(filter(None, parts)) or "intercept"
-
-    def _basis(self, terms: list[list[int]]) -> Array:
-        parts = [B[:, kinds] for B, kinds in zip(self.splines, np.transpose(terms), strict=True)]
-        return np.asarray(np.prod(parts, axis=0))
-
-    def _error(self, terms: list[list[int]]) -> float:
-        return typical_errors(self._basis(terms), self.y, self.splits)[1]
+    def _describe(self, position: int) -> str:
+        kinds = np.unravel_index(position, [3] * len(self.names))
+        parts = [["", name, f"h({name})"][k] for name, k in zip(self.names, kinds, strict=True)]
+        return " × ".join(filter(None, parts)) or "1"

@@ -71,9 +71,8 @@ class ThinProduct(HandsOn):
         scene.number(
             "Prediction", figures(heights[2], 3), colour="held-out", detail="for the new day"
         )
-        if self.guard:
-            share = max(map(top_share, B.T[3:]))
-            scene.number("Share", f"{share:.2f}", detail=f"of the thinner child; limit {MAX_SHARE}")
+        share = max(map(top_share, B.T[3:]))
+        scene.number("Largest row's share", f"{share:.0%}", detail=f"limit: {MAX_SHARE:.0%}")
         wild = not self.y.min() <= heights[2] <= self.y.max()
         verdict = ", and the prediction is beyond anything in the data" * wild
         if self.guard:
