@@ -242,5 +242,5 @@ def test_the_knot_that_the_bare_pass_chooses_predicts_less_than_no_ozone():
 
 
 def test_each_step_shows_its_own_errors():
-    figure = send(GrowTooFar(X, Y, NAMES, [[21, 22], [18, 19], [16, 20]], 23), ["n_steps"], 2)
+    figure = send(GrowTooFar(X, Y, NAMES, [[21, 22], [18, 19], [16, 20]], 23.0), ["n_steps"], 2)
     assert list(figure.scene().numbers.values()) == ["18.0", "19.0", "23.0"]

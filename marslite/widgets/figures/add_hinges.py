@@ -53,7 +53,7 @@ class AddHinges(HandsOn):
         middles = (corners[1:] + corners[:-1]) / 2
         for middle, slope in zip(middles, np.cumsum([0, *self.coef]), strict=True):
             top.text(middle, limits[0], f"{slope:g}".replace("-", "−"), colour="fit")
-        alt, tall = "Each hinge times its coefficient.", 2 * np.ptp(self.y)
+        alt, tall = "Each hinge times its coefficient.", 2.5 * np.ptp(self.y)
         below = scene.plot(
             alt, x=self.x, y=[-tall, tall], title="Each hinge", x_label=self.x_label, height=130
         )

@@ -35,13 +35,13 @@ def draw_panels(
         curve = B @ (coef * [term.columns == (j,) for term in terms])
         curve -= curve.mean()
         title, alt = f"{name}, {x.min():g} to {x.max():g}", f"The curve of {name}, with residuals."
-        limits = [-reach, reach, *curve.clip(-3 * reach, 3 * reach)]
+        group = np.searchsorted(np.quantile(x, np.arange(1, GROUPS) / GROUPS), x)
+        means = [[v[group == g].mean() for g in np.unique(group)] for v in (x, curve + residual)]
+        limits = padded([-reach, reach, *means[1], *curve.clip(-3 * reach, 3 * reach)])
         plot = scene.plot(alt, x=x, y=limits, title=title, width=0.33, height=HEIGHT, axes=False)
         knots = knots_of(terms, j)
         corners = [np.abs(x - t).argmin() for t in [x.min(), *knots, x.max()]]
         plot.line(x[corners], curve[corners], style="solid" if knots else "faint")
-        group = np.searchsorted(np.quantile(x, np.arange(1, GROUPS) / GROUPS), x)
-        means = [[v[group == g].mean() for g in np.unique(group)] for v in (x, curve + residual)]
         plot.dots(means[0], means[1], size=6)
         plot.dots(knots, curve[corners[1:-1]], colour="knot", size=8)
         if len(knots) == 1:
@@ -67,7 +67,7 @@ class ReplayCurves(HandsOn):
         doing = "growing" if self.stage <= self.n_steps else "pruning"
         scene.slider("MARS is", range(len(self.stages)), self.stage, "stage", shown=doing)
         terms = self.stages[self.stage]
-        draw_panels(scene, self.X, self.y, self.names, terms, 1.5 * self.y.std())
+        draw_panels(scene, self.X, self.y, self.names, terms, self.y.std())
         self._draw_scores(scene)
         scene.number("Terms", len(terms), colour="knot")
         scene.number("GCV", self.scores[self.stage], colour="estimate")

@@ -15,7 +15,7 @@ from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
 
 ROWS = 9  # of the table: the products of the first two columns
-LARGEST = 14  # pixels: the dot of the best term just fills its place in the table
+LARGEST = 13  # pixels: the dot of the best term just fills its place in the table
 
 
 class PickTerms(HandsOn):
@@ -61,12 +61,12 @@ class PickTerms(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         size, mine = len(self.kept), self.errors[-1]
-        scene.prompt("Click a dot to add its term. The larger it is, the more the RSS will fall.")
+        scene.prompt("Click a dot to add its term. Larger dots lower the RSS more.")
         scene.button("Add the largest", self.add_best, enabled=size < self.room)
         scene.button("Undo", self.undo, enabled=size > 1)
         self._draw_table(scene)
         alt = "The held-out error of your model as it gains terms, and that of the additive model."
-        limits = [0.7 * self.to_beat, 1.3 * self.to_beat, *self.errors[1:], mine]
+        limits = [0.7 * self.to_beat, 1.45 * self.to_beat, *self.errors[1:], mine]
         plot = scene.plot(
             alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=120
         )
@@ -82,7 +82,7 @@ class PickTerms(HandsOn):
     def _draw_table(self, scene: Scene) -> None:
         alt = "Every term of the tensor product as a dot, sized by how far it would lower the RSS."
         title = f"Rows: {' and '.join(self.names[:2])}. Across: times {', '.join(self.names[2:])}"
-        margin = -0.5 * self.width  # for the names of the rows
+        margin = -0.65 * self.width  # for the names of the rows
         plot = scene.plot(
             alt,
             x=[margin, self.width - 1],
