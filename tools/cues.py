@@ -1,6 +1,11 @@
-"""Cues: links in the prose that set a figure, such as `[at 4](#figure "knot = 4")`."""
+"""Drawings that the build makes in advance, so that a figure can answer before Python has loaded.
 
+A cue is a link in the prose that sets a figure, such as `[at 4](#figure "knot = 4")`.
+"""
+
+import json
 import re
+from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
@@ -10,6 +15,8 @@ from tools.notebooks import Notebook
 CUE = re.compile(
     r'\[(?P<words>[^\[\]]*)\]\(#figure(?P<scrolls>-on-scroll)?(?:\s+"(?P<script>[^"]*)")?\)'
 )
+# Of a figure's main button and the animation after it. This many outlast the loading of Python.
+MOST_RECORDED = 25
 
 
 def play(figure: Tag | None, script: str) -> dict[str, str]:
@@ -21,6 +28,21 @@ def play(figure: Tag | None, script: str) -> dict[str, str]:
     if "error" in reply:
         raise ValueError("Its figure is not in marslite, so the site cannot move it.")
     return reply
+
+
+def recording(figure: Tag) -> list[dict[str, Any]]:
+    """Press a figure's main button, and list each event with its reply until the figure rests."""
+    events: list[dict[str, Any]] = []
+    state, control = figure["data-state"], figure.select_one(".ho-scene .ho-primary")
+    while control and len(events) < MOST_RECORDED:
+        event = {"state": state, "on": json.loads(str(control["data-on"])), "values": []}
+        reply = answer(event | {"figure": figure["data-figure"]})
+        if "error" in reply:
+            break
+        events.append({"event": event, "reply": reply})
+        state = reply["state"]
+        control = BeautifulSoup(reply["html"], "html.parser").select_one("[data-after]")
+    return events
 
 
 def cued_texts(notebook: Notebook) -> list[str]:

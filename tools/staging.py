@@ -13,7 +13,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 
 from tools import notebooks
-from tools.cues import CUE, play
+from tools.cues import CUE, play, recording
 from tools.notebooks import Notebook
 
 # The prose beside a pinned figure reaches from one of these to the next.
@@ -81,10 +81,22 @@ def _play_cues(page: BeautifulSoup, name: str) -> None:
         except Exception as error:
             logger.warning("the cue %r failed: %r", script, error, location=name)
             continue
-        stored = page.new_tag("script", type="application/json")
-        stored.string = json.dumps(reply).replace("</", "<\\/").replace("<!", "<\\u0021")
-        cue["data-cue"] = stored["id"] = f"cue-{len(page.select('script[id^=cue-]'))}"
-        page.append(stored)
+        cue["data-cue"] = _store(page, reply)
+
+
+def _record_first_figure(page: BeautifulSoup) -> None:
+    """Store what the first figure's main button does: a reader gets there before Python does."""
+    if figure := page.select_one(".hands-on"):
+        figure["data-recording"] = _store(page, recording(figure))
+
+
+def _store(page: BeautifulSoup, value: object) -> str:
+    """Put a value at the end of the page, and return the name by which a script finds it."""
+    name = f"stored-{len(page.find_all('script', recursive=False))}"
+    stored = page.new_tag("script", type="application/json", id=name)
+    stored.string = json.dumps(value).replace("</", "<\\/").replace("<!", "<\\u0021")
+    page.append(stored)
+    return name
 
 
 def _keep_stops_with_maths(page: BeautifulSoup) -> None:
@@ -102,6 +114,7 @@ def stage(body: str, name: str) -> str:
     for aside in page.select(".in-jupyter"):
         aside.decompose()
     _play_cues(page, name)
+    _record_first_figure(page)
     _box_exercises(page)
     _pin_figures(page)
     _keep_stops_with_maths(page)

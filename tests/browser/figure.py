@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from marslite.widgets.markup import figures
 from tools.lab import PATIENCE
 
+FINGER_RESTS = 100  # milliseconds
+
 
 def open_with(page, site, served, markup):
     """Open the Playground's page, with other content in the Playground's place."""
@@ -48,6 +50,8 @@ class Figure:
             session.send(
                 "Input.dispatchTouchEvent", event | {"touchPoints": [{"x": across, "y": down}]}
             )
+        if len(pixels) > 1:  # rest before lifting: after a fling, the next tap would only stop it
+            self.page.wait_for_timeout(FINGER_RESTS)
         session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
         session.detach()
         self.settle()

@@ -18,11 +18,10 @@ from tools.live.reader import METERED
 pytestmark = pytest.mark.browser
 
 PHONE = {"width": 360, "height": 740}
-# Buttons come first: just after a swipe as fast as ours, a browser takes a tap to mean "stop".
 CONTROLS = {
-    "button": "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true], .ho-remove)",
     "handle": ".ho-handle",
     "slider": "input",
+    "button": "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true], .ho-remove)",
 }
 # Keep Python's answers, and hold back the timers that would play an animation.
 LISTEN = """() => {

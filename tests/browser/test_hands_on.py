@@ -144,7 +144,7 @@ def test_a_product_is_folded_where_it_is_dragged(find):
 
 
 def test_a_term_is_clicked_away_and_put_back_by_key(find):
-    figure, model = find("backward"), marslite.fit(x, y, textbook=True, max_terms=11)
+    figure, model = find("backward"), marslite.fit(x, y, names=["x"], textbook=True, max_terms=11)
     grown = len(model.forward.terms)
     cheapest = model.forward.terms[model.backward.removed[0]]
     card = figure.root.locator(".ho-card", has_text=str(cheapest))
@@ -261,6 +261,9 @@ def test_a_link_opens_its_scene_and_a_damaged_one_says_so(page, served):
 def test_from_a_file_the_picture_is_true_and_says_how_to_start(page, site):
     page.goto((site / "book/playground.html").as_uri())
     figure = Figure(page, 0)
-    figure.root.get_by_role("button", name="Play").click()
+    figure.root.get_by_role("button", name="Back").click()
     expect(figure.root.get_by_role("status")).to_contain_text("run.py read")
-    figure.shows("GCV", marslite.fit(*playground_data("motorcycle")[:2]).gcv)
+    X, y, _, _ = playground_data("motorcycle")
+    figure.shows("GCV", marslite.fit(X, y).gcv)
+    figure.root.get_by_role("button", name="Play").click()  # which the build has recorded
+    figure.shows("Training error", marslite.fit(X, y).forward.steps[1].rss / len(y))

@@ -23,6 +23,11 @@ export function all(selector, within = document) {
   return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 }
 
+/** Read a value that tools/staging.py stored in the page. @param {string} [name] @returns {any} */
+export function stored(name = "") {
+  return JSON.parse(document.getElementById(name)?.textContent ?? "null");
+}
+
 /** @type {Map<string, Promise<unknown>>} */
 const scripts = new Map();
 

@@ -1,7 +1,7 @@
 // Bring the page's hands-on figures to life, and start Python in time for the first drag.
 
 import { mount } from "../../marslite/widgets/front/figure.js";
-import { all } from "./dom.js";
+import { all, stored } from "./dom.js";
 import { tellStory } from "./story.js";
 
 const ANSWER = "marslite.widgets.hands_on:answer";
@@ -10,10 +10,14 @@ const ADDRESS_DELAY = 400;
 // Python starts when a figure or an exercise is this near to the window.
 const NEAR = "200% 0px";
 
-/** @param {string} figure @returns {import("../../marslite/widgets/front/figure.js").Ask} */
-const askThePage = (figure) => async (request, say) => {
+/** @param {DOMStringMap} data of the figure @returns {import("../../marslite/widgets/front/figure.js").Ask} */
+const askThePage = ({ figure, recording }) => async (request, say) => {
   const python = window.bookPython;
   if (python.state !== "ready") {
+    /** @type {{event: object, reply: any}[]} */
+    const recorded = stored(recording) ?? [];
+    const known = recorded.find(({ event }) => JSON.stringify(event) === JSON.stringify(request));
+    if (known) return known.reply;
     const report = () => say(python.message || "Catching up…");
     report(); // it may have begun to load already
     python.addEventListener("change", report);
@@ -36,9 +40,9 @@ function followAddress(root, send) {
 
 /** @param {HTMLElement} root */
 export function bringToLife(root) {
-  const { figure = "", state = "" } = root.dataset;
+  const { state = "" } = root.dataset;
   const opening = { state, html: root.firstElementChild?.innerHTML ?? "" };
-  const { send, jump } = mount(root, state, askThePage(figure));
+  const { send, jump } = mount(root, state, askThePage(root.dataset));
   if (root.querySelector("[data-query]")) followAddress(root, send);
   root.addEventListener("keydown", (event) => {
     const button = document.fullscreenElement && all("[data-key]", root).find(({ dataset }) => dataset.key === event.key);

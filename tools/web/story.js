@@ -1,6 +1,6 @@
 // A figure and the prose about it: the figure stays in view, and cues in the prose set it.
 
-import { all, button } from "./dom.js";
+import { all, button, stored } from "./dom.js";
 
 /** @typedef {import("../../marslite/widgets/front/figure.js").Reply} Reply */
 
@@ -59,8 +59,7 @@ export function tellStory(root, cues, { opening, jump }) {
   const light = (chosen) => cues.forEach((cue) => cue.classList.toggle("current", cue === chosen));
   /** @param {HTMLElement} [cue] */
   const play = (cue) => {
-    const stored = document.getElementById(cue?.dataset.cue ?? "")?.textContent;
-    jump(stored ? JSON.parse(stored) : opening);
+    jump(stored(cue?.dataset.cue) ?? opening);
     light(cue);
     handled = false;
   };
