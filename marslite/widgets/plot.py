@@ -57,12 +57,13 @@ class Plot(Marks):
     ) -> None:
         """Add something to drag: a line with `x` or `y` alone, and a point with both.
 
-        `on` receives the new place. `stops` lists the values that x may take, and a point with
-        one stop moves only up and down. `remove` adds a button that takes the handle away.
+        `on` receives the new place. `stops` lists the values that a line, or a point's x, may
+        take. A point with one stop moves only up and down.
+        `remove` adds a button that takes the handle away.
         """
         if x is None and y is None:
             raise ValueError(f"The handle {label!r} needs a place: give x, y or both.")
-        tracks = {"x": _track(x, stops), "y": _track(y, None)}
+        tracks = {"x": _track(x, stops), "y": _track(y, stops if x is None else None)}
         places = [(axis, at) for axis, at in [(self.x, x), (self.y, y)] if at is not None]
         kind = "across" if y is None else "upright" if x is None else "point"
         if kind == "point":

@@ -100,7 +100,7 @@ class GrowSurface(HandsOn):
         above.rule(x=knots[0], y=knots[1], colour="knot")
         knot = self.knots[self.column]
         x, y = (None, knot) if self.column else (knot, None)
-        above.handle("Trial knot", x=x, y=y, on=self.slide)
+        above.handle("Trial knot", x=x, y=y, on=self.slide, stops=self.X[:, self.column])
         above.on_press(self.move, drag=self.move)
         surface.draw_side(scene, self.turn, width=0.52, height=230)
 
