@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Array, basis_matrix
 from marslite.widgets.figures.common import curve_grid, error_range, knots_of, nearest, rows
-from marslite.widgets.figures.pruned import Fits, draw_by_size, draw_truth
+from marslite.widgets.figures.pruned import Fits, draw_by_size, draw_truth, error_plot
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count
 from marslite.widgets.scene import Scene
@@ -92,7 +92,7 @@ class ChasePoint(HandsOn):
             y=self.limits,
             x_label=self.x_label,
             y_label=self.y_label,
-            width=0.64,
+            width=0.6,
             height=290,
         )
         for each in earlier:
@@ -107,16 +107,11 @@ class ChasePoint(HandsOn):
         plot.on_press(self.grab, drag=self.lift)
 
     def _draw_errors(self, scene: Scene, scores: Array, errors: Array, size: int) -> None:
-        plot = scene.plot(
+        alt, sizes = (
             "GCV and the test error of each size.",
-            x=[1, max(len(scores), self.max_terms // 2 + 2)],
-            y=error_range(errors, scores),
-            x_label="size",
-            title="error",
-            width=0.36,
-            height=290,
-            log_y=True,
+            [1, len(scores), self.max_terms // 2 + 2],
         )
+        plot = error_plot(scene, alt, sizes, error_range(errors, scores), height=290)
         draw_by_size(plot, scores, size, "estimate", "GCV")
         draw_by_size(plot, errors, size, "held-out", "test")
 

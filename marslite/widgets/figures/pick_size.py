@@ -6,7 +6,7 @@ import numpy as np
 
 from marslite.basis import Array
 from marslite.widgets.figures.common import error_range, padded
-from marslite.widgets.figures.pruned import Fits, draw_by_size, draw_truth
+from marslite.widgets.figures.pruned import Fits, draw_by_size, draw_truth, error_plot
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
@@ -83,7 +83,7 @@ class PickSize(HandsOn):
     def _draw_rows(self, scene: Scene, fits: Fits, size: int) -> None:
         alt = "Noisy rows, and the fit of the chosen size."
         plot = scene.plot(
-            alt, x=X, y=padded(fits.y), x_label="x", y_label="y", width=0.58, height=260
+            alt, x=X, y=padded(fits.y), x_label="x", y_label="y", width=0.6, height=260
         )
         plot.dots(X, fits.y)
         if self.revealed:
@@ -93,17 +93,7 @@ class PickSize(HandsOn):
     def _draw_errors(self, scene: Scene, fits: Fits, errors: Array, size: int) -> None:
         training = fits.rss() / len(X)
         alt = "The training error of each size and, once you have chosen, its test error."
-        limits = error_range(training, errors)
-        plot = scene.plot(
-            alt,
-            x=fits.sizes,
-            y=limits,
-            x_label="size",
-            title="error",
-            width=0.42,
-            height=260,
-            log_y=True,
-        )
+        plot = error_plot(scene, alt, fits.sizes, error_range(training, errors), height=260)
         draw_by_size(plot, training, size, "fit", "training")
         if self.revealed:
             draw_by_size(plot, errors, size, "held-out", "test")

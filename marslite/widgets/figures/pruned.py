@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from marslite.backward import backward_pass
 from marslite.basis import Array, Term, basis_matrix
@@ -12,6 +12,7 @@ from marslite.forward import forward_pass
 from marslite.gcv import gcv
 from marslite.widgets.figures.common import curve_grid, knots_of, subset_coefs
 from marslite.widgets.plot import Plot
+from marslite.widgets.scene import Scene
 
 LABEL_ROOM = 0.17  # of the range of x: nearer the side than this, a label leans inwards
 
@@ -89,6 +90,13 @@ def draw_truth(plot: Plot, x: Array, truth: Array) -> None:
     """Draw the curve that made the data."""
     order = np.argsort(x, kind="stable")
     plot.line(x[order], truth[order], colour="truth", style="dashed", label="truth")
+
+
+def error_plot(scene: Scene, alt: str, sizes: ArrayLike, limits: ArrayLike, height: int) -> Plot:
+    """Add a narrow plot of errors by size, to stand beside a fit."""
+    return scene.plot(
+        alt, x=sizes, y=limits, width=0.4, height=height, log_y=True, x_label="size", title="error"
+    )
 
 
 def draw_by_size(plot: Plot, values: Array, size: int, colour: str, label: str) -> None:
