@@ -1,6 +1,7 @@
 """Pick a few terms out of a tensor product."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +37,7 @@ class PickTerms(HandsOn):
         self.kept: list[int] = []  # positions in the tensor product
         self.errors: list[float] = []
         self.add(0)
+        self.trial = 0  # the term under the slider, which does a click's job from the keyboard
 
     def add(self, position: int) -> None:
         """Add a term to the model, if there is room."""
@@ -65,10 +67,13 @@ class PickTerms(HandsOn):
         scene.button("Add the largest", self.add_best, enabled=size < self.room)
         scene.button("Undo", self.undo, enabled=size > 1)
         self._draw_table(scene)
+        positions, named = range(ROWS * self.width), self._describe(self.trial)
+        scene.slider("Or find a term:", positions, self.trial, "trial", shown=named)
+        scene.button("Add it", partial(self.add, self.trial), enabled=size < self.room)
         alt = "The held-out error of your model as it gains terms, and that of the additive model."
         limits = [0.7 * self.to_beat, 1.45 * self.to_beat, *self.errors[1:], mine]
         plot = scene.plot(
-            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=120
+            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=100
         )
         plot.line([1, self.room], self.to_beat, colour="rival", label="additive")
         plot.line(range(1, size + 1), self.errors, colour="held-out", label="yours")
@@ -88,12 +93,13 @@ class PickTerms(HandsOn):
             x=[margin, self.width - 1],
             y=[-0.3, ROWS - 0.7],
             title=title,
-            height=210,
+            height=190,
             axes=False,
         )
         offers = self._gains()
         row, across = np.divmod(np.arange(len(offers)), self.width)
         sizes = np.maximum(2, np.round(LARGEST * offers / offers.max()))
+        plot.dots(across[self.trial], row[self.trial], colour="rival", size=LARGEST)
         for size in np.unique(sizes):
             plot.dots(across[sizes == size], row[sizes == size], colour="fit", size=size)
         plot.dots(
