@@ -149,6 +149,7 @@ def test_a_term_is_clicked_away_and_put_back_by_key(find):
     cheapest = model.forward.terms[model.backward.removed[0]]
     card = figure.root.locator(".ho-card", has_text=str(cheapest))
     card.click()
+    figure.settle()
     figure.shows("RSS", model.resize(grown - 1).rss)
     card.press("Enter")
     figure.shows("Size", grown)
