@@ -7,7 +7,7 @@ import marslite
 from marslite.basis import basis_matrix, hinge
 from marslite.search import rss
 from marslite.widgets import BeBackward
-from marslite.widgets.figures.cliff import Cliff
+from marslite.widgets.figures.cliff import END_SPANS, Cliff
 from marslite.widgets.figures.pick_size import MAX_TERMS, PickSize, mystery
 from marslite.widgets.figures.pull import Pull
 from marslite.widgets.figures.shift_hinge import SHIFTS, Overlap, ShiftHinge
@@ -50,9 +50,12 @@ def test_the_score_follows_the_size():
     assert numbers(figure, "size = 1")["Pruning wins"] == "0 of 20"
 
 
-def test_only_the_cheapest_removals_score():
+def test_only_the_readers_own_cheapest_removals_score():
     figure = BeBackward(X, Y, max_terms=13)
-    assert numbers(figure, "remove_cheapest(2); toggle(4)")["Best choices"] == "2 of 3"
+    assert numbers(figure, "remove_cheapest(2); toggle(4)")["Best choices"] == "0 of 1"
+    first = figure.out[0]
+    assert numbers(figure, "start_again(); remove_cheapest()")["Best choices"] == "0 of 0"
+    assert numbers(figure, f"toggle({first}); toggle({first})")["Best choices"] == "1 of 1"
 
 
 @pytest.mark.parametrize("m", range(1, 8))
@@ -94,7 +97,12 @@ def test_lowering_a_hinge_keeps_its_dot_product_and_only_the_mean_ends_the_overl
 def test_the_spans_lead_from_one_of_the_books_numbers_to_the_other():
     before, after = numbers(Cliff()), numbers(Cliff(end_span=10, min_span=6))
     assert (before["GCV"], after["GCV"]) == ("14.50295", "14.61004")
-    assert written(before["Steepest climb"]) > 1 and written(after["Steepest climb"]) == 0
+    assert written(before["Steepest climb"]) == 1.14 and written(after["Steepest climb"]) == 0
+
+
+def test_the_widest_end_span_has_the_lowest_gcv():
+    scores = [written(numbers(Cliff(end_span=span))["GCV"]) for span in END_SPANS]
+    assert END_SPANS[np.argmin(scores)] == 80
 
 
 def test_mars_beats_the_knots_chosen_by_eye_with_as_many_terms():
@@ -115,4 +123,11 @@ def test_both_runners_of_the_race_trace_one_curve():
     while race.running:
         race.go_on()
     assert race.refitted == pytest.approx(race.swept[::-1][: len(race.refitted)], abs=0.06)
-    assert "Times faster" in race.scene().numbers and not numbers(race, "choose(3000)")
+    assert not numbers(race, "choose(3000)")
+
+
+def test_the_times_of_an_unfinished_race_divide_to_give_its_ratio():
+    race = Race(300)
+    race.start()
+    race.sweep_time, race.refit_time, race.refitted = 0.119, 2.8, [0.0]
+    assert list(numbers(race).values()) == ["0.12 s", "840 s", "7,000"]

@@ -63,10 +63,12 @@ class BeBackward(HandsOn):
         """Put every term back."""
         self.out: list[int] = []  # the removed terms, in order
         self.before: list[int] = []  # the same, before the last click
+        self.given: list[int] = []  # those of them that the computer chose
 
     def toggle(self, term: int) -> None:
         """Remove a term, or put it back."""
         self.before = self.out
+        self.given = [k for k in self.given if k != term]
         self.out = [k for k in self.out if k != term] if term in self.out else [*self.out, term]
 
     def remove_cheapest(self, times: int = 1) -> None:
@@ -74,27 +76,29 @@ class BeBackward(HandsOn):
         for _ in range(times):
             if costs := self._costs(basis_matrix(self.terms, self.x), self.out):
                 self.toggle(self._cheapest(costs))
+                self.given.append(self.out[-1])
 
     def draw(self, scene: Scene) -> None:
         B = basis_matrix(self.terms, self.x)
         costs, coef = self._costs(B, self.out), self._coef(B, self.out)
         scene.prompt("Click a term to remove it. Click again to put it back.")
         self._draw_cards(scene, coef, self._coef(B, self.before), costs)
+        scene.button("Start again", self.start_again, enabled=bool(self.out))
+        scene.switch("Show the costs", self.costs_shown, on="costs_shown")
+        scene.button("Remove the cheapest", self.remove_cheapest, enabled=bool(costs))
         self._draw_fit(scene, B)
         self._draw_path(scene, B)
         size = len(self.terms) - len(self.out)
         scene.number("Size", size, colour="knot", detail=f"of {len(self.terms)} grown")
         stopped = f"stopping early: {figures(self._stopped(B)[size - 1])}"
         scene.number("RSS", rss(self.y, B @ coef), colour="fit", detail=stopped)
-        hits = sum(self._was_cheapest(B, self.out[:k], m) for k, m in enumerate(self.out))
-        scene.number("Best choices", f"{hits} of {len(self.out)}", detail="removals")
+        own = [(self.out[:k], m) for k, m in enumerate(self.out) if m not in self.given]
+        hits = sum(self._was_cheapest(B, out, m) for out, m in own)
+        scene.number("Best choices", f"{hits} of {len(own)}", detail="your own removals")
         if self.new:
             full = f"with all terms: {figures(self._held_out(self._coef(B, [])))}"
             scene.number("Held-out error", self._held_out(coef), colour="held-out", detail=full)
         scene.note(self._remark(B))
-        scene.button("Start again", self.start_again, enabled=bool(self.out))
-        scene.switch("Show the costs", self.costs_shown, on="costs_shown")
-        scene.button("Remove the cheapest", self.remove_cheapest, enabled=bool(costs))
 
     def _draw_fit(self, scene: Scene, B: Array) -> None:
         alt = "The rows, the fit of the terms that are left, and the fit of all the terms."
@@ -132,7 +136,7 @@ class BeBackward(HandsOn):
         )
         plot.line(sizes, self._stopped(B)[::-1], colour="rival", style="thin", label="stopping")
         plot.line(sizes[: len(mine)], mine, style="thin")
-        plot.dots(sizes[: len(mine)], mine, colour="fit", label="you")
+        plot.dots(sizes[: len(mine)], mine, colour="fit")
         plot.dots(sizes[len(mine) - 1], mine[-1], colour="fit", size=11)
 
     def _draw_cards(

@@ -5,12 +5,14 @@ from numpy.typing import ArrayLike
 
 from marslite.basis import Array, hinge
 from marslite.widgets.figures.common import curve_grid, nearest, rows, solve
-from marslite.widgets.figures.pruned import with_room_for_labels
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count
+from marslite.widgets.plot import Plot
 from marslite.widgets.scene import Scene
 
-ROOM = 0.6  # of the range of y, for a row to be dragged up into
+ROOM = 0.2  # of the range of x or y: space for labels, and for a row to be dragged up into
+BESIDE = 0.025  # of the range of x: from the row to the bars of its miss and its residual
+LABEL = 6  # times as far out as its bar, so that the middle of a word clears it
 
 
 class Pull(HandsOn):
@@ -70,23 +72,30 @@ class Pull(HandsOn):
         return np.column_stack([np.ones(len(x)), hinges])
 
     def _limits(self) -> tuple[list[float], list[float]]:
-        room = ROOM * np.ptp(self.y)
-        return with_room_for_labels(self.x), [self.y.min() - room / 2, self.y.max() + room]
+        side, top = ROOM * np.ptp(self.x), ROOM * np.ptp(self.y)
+        return [self.x.min() - side, self.x.max() + side], [self.y.min(), self.y.max() + top]
 
     def _draw_rows(self, scene: Scene, y: Array, with_row: Array, without: Array) -> None:
         alt = "The rows, their fit, and the fit that leaves out the chosen row."
         across, up = self._limits()
-        plot = scene.plot(alt, x=across, y=up, x_label=None, y_label="y", height=220)
+        plot = scene.plot(alt, x=across, y=up, x_label=None, y_label="y", height=300)
         grid, at = curve_grid(self.x, self.knots), self.x[self.row]
         curves = self._basis(grid)
         plot.line(grid, curves @ without, colour="held-out", label="fit without this row")
         plot.line(grid, curves @ with_row, label="fit to all rows")
         here = self._basis(self.x)[self.row]
-        for coef, colour in [(without, "held-out"), (with_row, "fit")]:
-            plot.line([at, at], [here @ coef, self.height], colour=colour, style="thin")
+        self._draw_gap(plot, "miss", here @ without, "held-out", side=+1)
+        self._draw_gap(plot, "residual", here @ with_row, "fit", side=-1)
         plot.dots(self.x, y, size=9)
         plot.handle("The chosen row", x=at, y=self.height, on=self.lift, stops=[at])
         plot.on_press(self.grab, drag=self.lift)
+
+    def _draw_gap(self, plot: Plot, name: str, fitted: float, colour: str, side: int) -> None:
+        """Bracket the distance from a fit to the chosen row, on one side of the row."""
+        at, out = self.x[self.row], side * BESIDE * np.ptp(self.x)
+        heights = [fitted, fitted, self.height, self.height]
+        plot.line([at, at + out, at + out, at], heights, colour=colour, style="thin")
+        plot.text(at + LABEL * out, (fitted + 3 * self.height) / 4, name, colour=colour)
 
     def _draw_pulls(self, scene: Scene, pulls: Array) -> None:
         alt = "The pull of each row that has been measured."
@@ -96,4 +105,4 @@ class Pull(HandsOn):
         plot.segments(x, 0, x, heights, colour="knot")
         plot.dots(x, heights, colour="knot", size=8)
         for at, pull in zip(x, heights, strict=True):
-            plot.text(at, pull, f"{pull:.3f}")
+            plot.text(at, pull, f"{pull:.3f}".removeprefix("0"))

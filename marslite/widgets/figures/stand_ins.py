@@ -42,10 +42,12 @@ class StandIns(HandsOn):
         weights = solve(B[:, others], B[:, m])
         work, imitation = coef[m] * curves[:, m], coef[m] * curves[:, others] @ weights
         alt = "One term times its coefficient, and the best imitation of it by the other terms."
-        plot = scene.plot(alt, x=grid, y=[*work, *imitation], x_label=None, height=170)
+        reach = np.ptp(self.y) / 5  # both plots cover this much, so a small gap looks small
+        limits = [-reach, reach, *work, *imitation]
+        plot = scene.plot(alt, x=grid, y=limits, x_label=None, height=170)
         plot.line(grid, work, label="term × coefficient")
         plot.line(grid, imitation, colour="truth", style="dashed", label="the others' imitation")
-        alt, reach = "The gap between the two, which the fit would lose.", np.ptp(self.y) / 5
+        alt = "The gap between the two, which the fit would lose."
         plot = scene.plot(alt, x=grid, y=[-reach, reach], x_label="x", height=120)
         plot.area(grid, 0, work - imitation, colour="knot")
         plot.line(grid, work - imitation, colour="knot", label="the gap: what the fit would lose")

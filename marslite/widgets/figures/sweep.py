@@ -64,11 +64,13 @@ class Sweep(HandsOn):
         x = self.x[here:]
         for name, values in [("match", match), ("novelty", novelty)]:
             alt = f"The {name} of each knot so far."
-            plot = scene.plot(alt, x=self.x, y=[0, *values], x_label=None, title=name, height=75)
+            plot = scene.plot(alt, x=self.x, y=[0, *values], x_label=None, title=name, height=95)
             plot.line(x, values[here:], colour="truth", style="thin")
             plot.dots(x[0], values[here], colour="knot", size=9)
         alt = "The gain of each pair so far: that of the line, and that of the hinge on top."
-        plot = scene.plot(alt, x=self.x, y=[0, *gains], x_label=self.x_label, title="gain")
+        plot = scene.plot(
+            alt, x=self.x, y=[0, *gains], x_label=self.x_label, title="gain", height=210
+        )
         plot.area(self.x, 0, line_gain, colour="data", label="from the line")
         plot.area(x, line_gain, gains[here:], label="from the hinge")
         plot.line(x, gains[here:])
@@ -128,14 +130,19 @@ class Race(HandsOn):
         some = slice(None, None, 1 + done // POINTS)
         plot.dots(x[::-1][:done][some], self.refitted[some], colour="rival", size=11, label="refit")
         plot.line(x[:: self.n_rows // POINTS], self.swept, label="sweep")
-        whole = self.refit_time * self.n_rows / done
-        scene.number("The sweep", _duration(self.sweep_time), colour="fit", detail="finished")
-        so_far = f"{done:,} of {self.n_rows:,} knots"
-        scene.number("Refitting", _duration(self.refit_time), colour="rival", detail=so_far)
-        scene.number("Times faster", round(whole / self.sweep_time))
-        scene.note(f"At this pace, refitting needs {_duration(whole)} for the column.")
+        self._draw_times(scene, done)
         if self.running:
             scene.after(1, self.go_on)
+
+    def _draw_times(self, scene: Scene, done: int) -> None:
+        """Show each search's time for the whole column, in one unit, and their ratio."""
+        fast, slow = _rounded(self.sweep_time), _rounded(self.refit_time * self.n_rows / done)
+        how = "finished" if done == self.n_rows else "to finish, at this pace"
+        scene.number("The sweep", f"{fast:,g} s", colour="fit", detail="finished")
+        scene.number("Refitting", f"{slow:,g} s", colour="rival", detail=how)
+        scene.number("Times faster", f"{_rounded(slow / fast):,g}", detail=f"{slow:,g} ÷ {fast:,g}")
+        so_far = f"{done:,} of {self.n_rows:,} knots"
+        scene.note(f"Refitting has scored {so_far} in {_rounded(self.refit_time):g} s.")
 
 
 @cache
@@ -148,7 +155,6 @@ def _table(n_rows: int) -> tuple[Array, Array, Array, float]:
     return B, x, y, rss(B, y)
 
 
-def _duration(seconds: float) -> str:
-    if seconds < 1:
-        return f"{figures(1000 * seconds, 2)} ms"
-    return f"{figures(seconds, 2)} s" if seconds < 60 else f"{figures(seconds / 60, 2)} min"
+def _rounded(value: float) -> float:
+    """Keep two figures, which is all that one timing is good for."""
+    return float(f"{value:.2g}")
