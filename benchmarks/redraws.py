@@ -40,9 +40,10 @@ STOPWATCH = """root => {
   for (const type of ["pointermove", "click", "input"])
     root.addEventListener(type, event => { start = event.timeStamp; }, ended);
   window.lap = new Promise(resolve => root.addEventListener("drawn", () => {
+    if (start === undefined) return;  // an animation drew this, and not the input
     ended.abort();
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
-  }, {once: true}));
+  }, ended));
 }"""
 OTHERS = "button[data-on]:not([aria-disabled], .ho-choice [aria-pressed=true])"
 REOPEN = """from marslite.widgets.hands_on import thaw
