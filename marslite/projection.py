@@ -127,7 +127,7 @@ class Triangle:
     def _set(self, inverse: Array, rss: float) -> None:
         self.inverse, self.rss, self.size = inverse, rss, len(inverse) - 1
         self.coef: Array = inverse[:-1].dot(inverse[-1])
-        self.novelty: Array = np.reciprocal(np.vecdot(inverse[:-1], inverse[:-1]))  # exercise 9.3
+        self.novelty: Array = np.reciprocal(np.vecdot(inverse[:-1], inverse[:-1]))  # exercise 9.5
 
     def leading_rss(self) -> list[float]:
         """Return the RSS of the first term alone, of the first two, and so on."""

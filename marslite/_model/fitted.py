@@ -72,14 +72,14 @@ class Model(TermSum):
 
     @property
     def rss(self) -> float:
-        """The residual sum of squares on the training rows. In other families, least squares'."""
+        """The training RSS of `coef` or, for "binomial" and "poisson", of least squares."""
         if self.fits and self.family is GAUSSIAN:
             return self.deviance
         return float(self.backward.rss[len(self.terms) - 1])
 
     @property
     def gcv(self) -> float:
-        """The mean squared training error, inflated by a charge for the model's size."""
+        """The training error of least squares, before any ridge, inflated by a charge for size."""
         return float(self.backward.gcv[len(self.terms) - 1]) if self.forward.tss else 0.0
 
     @property

@@ -86,7 +86,7 @@ def anova(model: Any, X: Any = None, *, weights: Any = None) -> pd.DataFrame:
     -------
     DataFrame
         `std` is the effect's standard deviation, and `n_terms` counts the terms that contribute.
-        For a single column of a least-squares `Model`, `gcv_without` is the GCV when all those
+        For a single column of a "gaussian" `Model`, `gcv_without` is the GCV when all those
         terms are removed and the rest fitted again: compare it with `model.gcv`.
 
     Examples

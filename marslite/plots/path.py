@@ -17,8 +17,8 @@ MAX_BARS = 25  # columns: as many as fit on a page
 def model_selection(model: Any, *, ax: Axes | None = None) -> Axes:
     """Plot R2 and GCV R2 by model size, with the selected size and the number of columns used.
 
-    In any family these are of the least-squares fit that chose the terms. An average has a curve
-    for each member.
+    These are of the least-squares fit that chose the terms, in any family and before any ridge.
+    An average has a curve for each member.
 
     Examples
     --------

@@ -27,6 +27,8 @@ const OUR_WORDS = new Map([
   [/\b(bagging|ensembles?)\b/i, "averaging"],
   [/\brelus?\b/i, "hinge"],
   [/\b(test|validation) (error|set)\b/i, "held-out"],
+  [/\bprun\w*\b/i, "backward pass"],
+  [/\bmax(imum)?( number of)? (terms|basis functions)\b/i, "max_terms"],
   [/\b(categorical|dummy|one.hot)\b/i, "category levels"],
 ]);
 /** The share of an unknown word's letters that may be mistyped. */
