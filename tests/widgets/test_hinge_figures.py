@@ -236,9 +236,10 @@ def test_the_knot_that_the_bare_pass_chooses_predicts_less_than_no_ozone():
     figure = send(ThinProduct(X[:, [3, 2]], Y, knots=(58, 50), asked=(90, 93)), ["slide"], knot)
     assert number(figure, "Active rows") == 1
     assert number(figure, "Prediction").startswith("−")
-    guarded = send(figure, ["guard"], True)
-    assert float(number(guarded, "Prediction")) == pytest.approx(7.58 + 0.61 * 32, abs=0.2)
-    assert "allows" in send(guarded, ["slide"], 55).scene().lines[-1]
+    assert number(figure, "Largest share") == "100%"
+    child = hinge(X[:, 3] - 58) * hinge(X[:, 2] - 55)
+    share = child.max() ** 2 / (child @ child)
+    assert number(send(figure, ["slide"], 55), "Largest share") == f"{share:.0%}"
 
 
 def test_each_step_shows_its_own_errors():

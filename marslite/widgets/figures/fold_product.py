@@ -1,7 +1,6 @@
 """Fold a surface with a product of two hinges."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 from marslite.basis import Array, Factor, Term, basis_matrix
 from marslite.widgets.axis import Axis
 from marslite.widgets.figures.common import formula, rows, rss, solve
-from marslite.widgets.figures.surfaces import TURNS, Surface
+from marslite.widgets.figures.surfaces import Surface
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count
 from marslite.widgets.scene import Scene
@@ -44,27 +43,19 @@ class FoldProduct(HandsOn):
         self.knots = [float(m[len(m) // 2]) for m in middles] if knots is None else list(knots)
         self.degree, self.sides, self.turn = degree, list(sides), turn
 
-    def set_side(self, column: int, side: Side) -> None:
-        """Choose the upper or the lower hinge of a column."""
-        self.sides[column] = side
-
     def draw(self, scene: Scene) -> None:
-        scene.prompt("Drag the orange point, where the two knots cross.")
+        scene.prompt("Drag the orange point, where the two knots cross, to shrink the dots.")
         scene.choice("Degree", [1, 2], self.degree, on="degree")
-        for j, name in enumerate(self.names):
-            on = partial(self.set_side, j)
-            scene.choice(f"Hinge of {name}", ["upper", "lower"], self.sides[j], on)
-        scene.slider("Turn", TURNS, self.turn, on="turn", shown=f"{self.turn}°")
         terms, coef = self._fit(self.degree)
         creases = [[knot] for knot in self.knots]
         surface = Surface(
             self.X, self.y, self.labels, lambda X: basis_matrix(terms, X) @ coef, creases
         )
-        above = surface.draw_map(scene, width=0.48, height=250)
+        above = surface.draw_misses(scene, width=0.5, height=270)
         above.rule(x=self.knots[0], y=self.knots[1], colour="knot")
         above.handle("The two knots", x=self.knots[0], y=self.knots[1], on="knots")
         above.on_press("knots", drag="knots")
-        surface.draw_side(scene, self.turn, width=0.52, height=250)
+        surface.draw_side(scene, self.turn, width=0.5, height=270)
         scene.formula(formula(terms, coef, self.labels[2].partition(" (")[0]))  # less its unit
         details = ["two hinges", "two hinges and their product"]
         for degree, detail in enumerate(details[: self.degree], 1):

@@ -84,7 +84,7 @@ class GrowSurface(HandsOn):
         scene.number("Training error", self._error(terms), colour="fit", detail=after)
         scene.number("With the trial step", self._error(terms + trial), colour="knot")
         if trial:
-            scene.note(f"This includes the trial step: {' and '.join(map(str, trial))}.")
+            scene.note(f"The pictures and the formula include the trial step: {' and '.join(map(str, trial))}.")
         elif self._error(terms) < greedy and not np.isclose(self._error(terms), greedy):
             scene.note("You are ahead of the greedy search, which never plans a step ahead.")
         else:
@@ -96,13 +96,13 @@ class GrowSurface(HandsOn):
         surface = Surface(
             self.X, self.y, self.labels, lambda X: basis_matrix(terms, X) @ coef, knots
         )
-        above = surface.draw_map(scene, width=0.48, height=230)
+        above = surface.draw_misses(scene, width=0.5, height=250)
         above.rule(x=knots[0], y=knots[1], colour="knot")
         knot = self.knots[self.column]
         x, y = (None, knot) if self.column else (knot, None)
         above.handle("Trial knot", x=x, y=y, on=self.slide, stops=self.X[:, self.column])
         above.on_press(self.move, drag=self.move)
-        surface.draw_side(scene, self.turn, width=0.52, height=230)
+        surface.draw_side(scene, self.turn, width=0.5, height=250)
 
     def _terms(self) -> list[Term]:
         return [Term(), *(term for step in self.steps for term in step)]

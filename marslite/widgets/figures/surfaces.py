@@ -16,6 +16,7 @@ MESH_LINES = 11  # along each side, besides one on every knot
 TURNS = range(-180, 181, 5)  # degrees
 TILT = 0.42  # how much of the floor's depth shows as height
 HEIGHT_TICKS = 5  # at the most
+MISS_PIXELS = 13  # across the dot of a row that is missed by twice the spread of y
 FLOOR = np.array([[0.0, 1, 1, 0, 0], [0.0, 0, 1, 1, 0]])  # its corners, in a closed loop
 LIGHT = np.array([-0.35, -0.45, 0.82])  # from above, in front and to the left
 
@@ -47,6 +48,23 @@ class Surface:
         lines = [np.interp(centres, [0, 1], axis.ends) for axis in (plot.x, plot.y)]
         plot.image(self._heights(*lines), self.y, label=response)
         plot.shaded_dots(self.X[:, 0], self.X[:, 1], self.y, self.y)
+        return plot
+
+    def draw_misses(self, scene: Scene, width: float, height: int) -> Plot:
+        """Draw the rows from above, each with an area that shows how far the model misses it."""
+        first, second, _ = self.labels
+        alt = f"The rows by {first} and {second}. The larger a dot, the larger its residual."
+        across, up = self.X.T
+        plot = scene.plot(
+            alt, x=across, y=up, x_label=first, y_label=f"↑ {second}", width=width, height=height
+        )
+        misses = self.y - self.predict(self.X)
+        shares = np.abs(misses) / (2 * self.y.std() or 1)
+        sizes = np.ceil(MISS_PIXELS * shares**0.5).clip(2, 2 * MISS_PIXELS).astype(int)
+        for size in np.unique(sizes)[::-1].tolist():
+            over, under = (sizes == size) & (misses > 0), (sizes == size) & (misses <= 0)
+            plot.dots(across[over], up[over], colour="fit", size=size, label="above the fit")
+            plot.dots(across[under], up[under], colour="data", size=size, label="below")
         return plot
 
     def draw_side(self, scene: Scene, turn: float, width: float, height: int) -> Plot:
@@ -92,7 +110,7 @@ class Surface:
             words = f"{label} →" if rightwards else f"← {label}"
             edge = slice(start, start + 2)
             plot.text(
-                1.5 * across[edge].mean(), (up[edge].mean() + up[edge].min()) / 2 - 0.12, words
+                1.5 * across[edge].mean(), (up[edge].mean() + up[edge].min()) / 2 - 0.16, words
             )
 
     def _heights(self, first: Array, second: Array) -> Array:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from marslite.basis import Array, Factor, Term, hinge
-from marslite.projection import Projection
-from marslite.search import TOLERANCE, Candidate, rests_on_few_rows, top_share
+from marslite.basis import Array, hinge
 from marslite.settings import MAX_SHARE
 from marslite.widgets.figures.common import rows, rss, solve
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.markup import count, figures
 from marslite.widgets.scene import Scene
+
+LOUDEST = 10  # rows whose shares are drawn: more would be too thin to see
 
 
 class ThinProduct(HandsOn):
@@ -34,7 +34,6 @@ class ThinProduct(HandsOn):
         self.X, self.y = rows(X, y, columns=2)
         self.parent_knot, self.asked, self.labels = knots[0], list(asked), list(labels)
         self.stops = np.unique(self.X[self.X[:, 0] > knots[0], 1])[:-1]
-        self.guard = False
         self.slide(knots[1])
 
     def slide(self, knot: float) -> None:
@@ -43,51 +42,64 @@ class ThinProduct(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Drag the orange knot upwards, and watch the prediction.")
-        scene.switch("Guard", self.guard, "guard")
-        B, (x, other) = self._basis(self.X), self.X.T
-        coef, active = solve(B, self.y), B[:, -1] > 0
-        before = np.append(solve(B[:, :3], self.y), [0, 0])
-        gain = rss(self.y, B @ before) - rss(self.y, B @ coef)
-        refused = self.guard and self._is_refused(B, gain)
-        coef = before if refused else coef
+        B = self._basis(self.X)
+        coef, child = solve(B, self.y), B[:, -1]
+        gain = rss(self.y, B[:, :3] @ solve(B[:, :3], self.y)) - rss(self.y, B @ coef)
+        self._draw_corner(scene, child)
+        predicted = self._draw_slice(scene, coef)
+        shares = np.sort(child**2 / (child @ child))[::-1][:LOUDEST]
+        self._draw_shares(scene, shares)
+        n_active = int(np.count_nonzero(child))
+        scene.number("Active rows", n_active, colour="knot")
+        scene.number("Gain", figures(gain, 3), colour="fit")
+        scene.number("Prediction", figures(predicted, 3), colour="held-out")
+        scene.number("Largest share", f"{shares[0]:.0%}", colour="estimate")
+        wild = not self.y.min() <= predicted <= self.y.max()
+        verdict = ", and the prediction is beyond anything in the data" * wild
+        scene.note(f"The product's coefficient rests on {count(n_active, 'row')}{verdict}.")
+
+    def _draw_corner(self, scene: Scene, child: Array) -> None:
+        (x, other), active, largest = self.X.T, child > 0, child.argmax()
         alt = "The rows, and the corner in which the product is above zero."
-        top = scene.plot(alt, x=x, y=other, x_label=None, y_label=self.labels[1], height=200)
-        top.area([self.parent_knot, top.x.ends[1]], self.knot, top.y.ends[1], colour="knot")
-        top.dots(x[~active], other[~active], size=4)
-        top.dots(x[active], other[active], colour="knot", size=7, label="active rows")
-        top.dots(self.asked[0], self.asked[1], colour="held-out", size=12, label="a new day")
-        top.handle("Knot", y=self.knot, on=self.slide)
+        plot = scene.plot(
+            alt, x=x, y=other, x_label=self.labels[0], y_label=self.labels[1], height=190
+        )
+        plot.area([self.parent_knot, plot.x.ends[1]], self.knot, plot.y.ends[1], colour="knot")
+        plot.dots(x[~active], other[~active], size=4)
+        plot.dots(x[active], other[active], colour="knot", size=6, label="active rows")
+        plot.dots(x[largest], other[largest], colour="estimate", size=12, label="largest share")
+        plot.dots(self.asked[0], self.asked[1], colour="held-out", size=12, label="a new day")
+        plot.handle("Knot", y=self.knot, on=self.slide)
+
+    def _draw_slice(self, scene: Scene, coef: Array) -> float:
+        """Draw the model along the first column as far as the new row, and return its end."""
+        x, (first, _, response) = self.X[:, 0], self.labels
         corners = np.array([x.min(), self.parent_knot, self.asked[0]])
         heights = self._basis(np.column_stack([corners, np.full(3, self.asked[1])])) @ coef
         alt, limits = "The slice of the model through the new day.", [-self.y.max() / 3, *self.y]
-        below = scene.plot(
-            alt, x=x, y=limits, x_label=self.labels[0], y_label=self.labels[2], height=140
+        plot = scene.plot(
+            alt, x=x, y=limits, x_label=first, y_label=response, width=0.5, height=150
         )
-        below.dots(x, self.y, size=3)
-        below.line(corners, heights, label="slice through the new day")
-        below.dots(corners[2], heights[2], colour="held-out", size=12)
-        scene.number("Active rows", int(active.sum()), colour="knot")
-        scene.number("Gain", figures(gain, 3), colour="fit")
-        scene.number(
-            "Prediction", figures(heights[2], 3), colour="held-out", detail="for the new day"
-        )
-        share = max(map(top_share, B.T[3:]))
-        scene.number("Largest row's share", f"{share:.0%}", detail=f"limit: {MAX_SHARE:.0%}")
-        wild = not self.y.min() <= heights[2] <= self.y.max()
-        verdict = ", and the prediction is beyond anything in the data" * wild
-        if self.guard:
-            verdict += ". The guard " + ("refuses this step" if refused else "allows this step")
-        scene.note(
-            f"The product's coefficient rests on {count(int(active.sum()), 'row')}{verdict}."
-        )
+        plot.rule(y=0, colour="data")
+        plot.line(corners, heights, label="slice through the new day")
+        plot.dots(corners[2], heights[2], colour="held-out", size=12)
+        return float(heights[2])
 
-    def _is_refused(self, B: Array, gain: float) -> bool:
-        fit = Projection(self.y, None, capacity=B.shape[1])
-        for values in B.T[1:3]:
-            fit.add(values, TOLERANCE)
-        parent = Term() * Factor(0, self.labels[0], "upper", self.parent_knot)
-        step = Candidate(gain, parent, 1, self.knot, line_is_new=True)
-        return rests_on_few_rows(step, self.X, fit, MAX_SHARE)
+    def _draw_shares(self, scene: Scene, shares: Array) -> None:
+        ranks = np.arange(1, len(shares) + 1)
+        plot = scene.plot(
+            "The largest shares that single rows have in the product's sum of squares.",
+            x=[0.5, LOUDEST + 0.5],
+            y=[0, 100],
+            x_label="rows, largest first",
+            y_label="share (%)",
+            width=0.5,
+            height=150,
+        )
+        plot.bars(ranks, 100 * shares, colour="knot")
+        plot.bars(ranks, 100 * shares * (ranks == 1), colour="estimate")
+        limit = [100 * MAX_SHARE] * 2
+        plot.line(plot.x.ends, limit, colour="data", style="dashed", label="a safe limit")
 
     def _basis(self, X: Array) -> Array:
         past, above = X[:, 0] - self.parent_knot, X[:, 1] - self.knot
