@@ -40,7 +40,7 @@ class OutOfBag(HandsOn):
 
         said, fair = self.predictions[:, i], self.unseen[:, i]
         line = scene.plot(
-            "What each member predicts for this row, and the truth.",
+            "What each member predicts for this row, and the observed value.",
             x=[*self.predictions.ravel(), *self.y],
             y=[0, len(members) + 1],
             x_label=f"prediction for row {i + 1}",
@@ -49,11 +49,11 @@ class OutOfBag(HandsOn):
             height=300,
         )
         line.rule(x=self.y[i], colour="truth")
-        line.text(self.y[i], len(members), "truth")
+        line.text(self.y[i], len(members), "observed")
         line.rule(x=said[fair].mean(), colour="held-out")
         line.dots(said[~fair], members[~fair], size=3)
         line.dots(said[fair], members[fair], size=7, colour="held-out")
-        scene.number("Truth", self.y[i])
+        scene.number("Observed", self.y[i])
         scene.number("Mean of the unseen", said[fair].mean(), colour="held-out")
         scene.number("Its squared miss", (said[fair].mean() - self.y[i]) ** 2)
         scene.note(f"Row {i + 1} is new to {count(int(fair.sum()), 'member')}.")

@@ -7,7 +7,7 @@ import numpy as np
 from marslite.widgets.hands_on import HandsOn
 from marslite.widgets.scene import Scene
 
-TRUTH = 10.0
+OBSERVED = 10.0
 STOPS = np.arange(4.0, 17)  # whole numbers, so that every square can be checked by eye
 MEMBERS = np.arange(1, 4)
 
@@ -25,13 +25,14 @@ class ThreeGuesses(HandsOn):
     def draw(self, scene: Scene) -> None:
         guesses = np.array(self.guesses)
         scene.prompt("Drag the predictions. Can you make their mean worse than they are?")
-        for word, centre, colour in ("truth", TRUTH, "truth"), ("mean", guesses.mean(), "fit"):
+        centres = ("observed ozone", OBSERVED, "truth"), ("mean", guesses.mean(), "fit")
+        for word, centre, colour in centres:
             plot = scene.plot(
                 f"Three predictions, and the square of each one's distance from the {word}.",
                 x=STOPS,
                 y=[0.6, 4.1],
                 title=f"Squared distances from the {word}",
-                x_label="ozone" if word == "mean" else None,
+                x_label=None,
                 height=140,
                 axes=False,
             )
@@ -40,17 +41,17 @@ class ThreeGuesses(HandsOn):
             plot.text(centre, 3.5, f"{word} {centre:.3g}", colour=colour)
             for k, guess in enumerate(self.guesses):
                 plot.text((guess + centre) / 2, k + 1, f"{(guess - centre) ** 2:.3g}")
-                if word == "truth":
+                if word != "mean":
                     move = partial(self.move, k)
                     plot.handle(f"Member {k + 1}", x=guess, y=k + 1, on=move, stops=STOPS)
                 else:
                     plot.dots(guess, k + 1, size=9)
-        scene.number("Mean error of a member", np.mean((guesses - TRUTH) ** 2), colour="data")
+        scene.number("Mean error of a member", np.mean((guesses - OBSERVED) ** 2), colour="data")
         scene.number("Disagreement", guesses.var(), colour="fit")
-        scene.number("Error of the mean", (guesses.mean() - TRUTH) ** 2, colour="held-out")
+        scene.number("Error of the mean", (guesses.mean() - OBSERVED) ** 2, colour="held-out")
         if np.ptp(guesses) == 0:
             scene.note("They all agree, so their mean gains nothing. It can do no worse than this.")
-        elif guesses.mean() == TRUTH:
+        elif guesses.mean() == OBSERVED:
             scene.note("Every mistake has cancelled: the disagreement is the whole of the error.")
         else:
             scene.note("The first number less the second is the third.")
