@@ -84,7 +84,7 @@ class GrowSurface(HandsOn):
         scene.number("Training error", self._error(terms), colour="fit", detail=after)
         scene.number("With the trial step", self._error(terms + trial), colour="knot")
         if trial:
-            scene.note(f"The pictures and the formula include the trial step: {' and '.join(map(str, trial))}.")
+            scene.note(f"The pictures include the trial step: {' and '.join(map(str, trial))}.")
         elif self._error(terms) < greedy and not np.isclose(self._error(terms), greedy):
             scene.note("You are ahead of the greedy search, which never plans a step ahead.")
         else:
