@@ -30,7 +30,7 @@ figure, replies = only(anywidget.AnyWidget), []
 figure.send = replies.append
 event = {"id": 1, "state": figure.start["state"], "on": ["take_greedy"], "values": []}
 figure._handle_custom_msg(event, [])
-assert "Your pair at 3 gained 70.64" in replies[0]["html"]
+assert "The pair at 3 gained 70.64" in replies[0]["html"]
 """
 
 

@@ -55,7 +55,7 @@ class BeForward(HandsOn):
         if not self._can_step():
             return
         knot, best = self.candidates[self.trial], self._greedy_choice()
-        self.remark = f"Your pair at {knot:g} gained {figures(self.gains[self.trial])}. "
+        self.remark = f"The pair at {knot:g} gained {figures(self.gains[self.trial])}. "
         if self.gains[best] - self.gains[self.trial] <= TIE * self.greedy_rss[0]:
             self.remark += "No knot gains more, so that was the greedy choice."
         else:
@@ -80,7 +80,8 @@ class BeForward(HandsOn):
 
     def draw(self, scene: Scene) -> None:
         scene.prompt("Slide the orange knot to where its pair gains most. Then take the step.")
-        scene.button("Take this step", self.take, primary=True, enabled=self._can_step())
+        gains = self._can_step() and bool(self.gains[self.trial])
+        scene.button("Take this step", self.take, primary=True, enabled=gains)
         scene.button("Greedy step", self.take_greedy, enabled=self._can_step())
         scene.button("Undo", self.undo, enabled=bool(self.knots))
         scene.switch("Show all gains", self.all_gains, on="all_gains")

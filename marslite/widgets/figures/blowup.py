@@ -71,7 +71,7 @@ class Blowup(HandsOn):
         worst = np.abs(predicted - true).argmax()
         scene.note(
             f"Of {count(len(true), 'held-out row')}, {wild.sum()} went off the chart. The worst "
-            f"prediction is {_rough(predicted[worst])}, where the truth is {true[worst]:g}."
+            f"predicts {_rough(predicted[worst])} for a reading of {true[worst]:g}."
         )
 
 

@@ -85,7 +85,7 @@ class ReplayCurves(HandsOn):
     def _draw_scores(self, scene: Scene) -> None:
         alt, stages = "GCV at each stage so far.", range(len(self.stages))
         limits = padded(self.scores[2:])  # the first falls would dwarf the rest
-        plot = scene.plot(alt, x=stages, y=limits, title="GCV", x_label=None, height=70)
+        plot = scene.plot(alt, x=stages, y=limits, title="GCV", x_label=None, height=110)
         plot.band(self.n_steps, stages[-1], label="pruning")
         plot.line(stages[: self.stage + 1], self.scores[: self.stage + 1], colour="estimate")
         plot.dots(self.stage, self.scores[self.stage], colour="estimate", size=9)
@@ -178,7 +178,7 @@ class GrowTooFar(HandsOn):
         terms = [Term(), *(term for step in self.steps[: self.n_steps] for term in step)]
         draw_panels(scene, self.X, self.y, self.names, terms, self.y.std())
         alt, seen = "Both errors, step by step.", self.errors[: self.n_steps]
-        plot = scene.plot(alt, x=numbers, y=self.errors, title="Error", x_label=None, height=110)
+        plot = scene.plot(alt, x=numbers, y=self.errors, title="Error", x_label=None, height=150)
         plot.line(numbers, self.linear, colour="rival", style="thin", label="linear regression")
         for errors, label, colour in [
             (seen.T[0], "Training", "fit"),

@@ -96,7 +96,7 @@ class DragKnots(HandsOn):
         )
         edges = self._edges()
         for start, end in zip(edges[1::2], edges[2::2], strict=False):
-            plot.band(start, end, label="every other piece")
+            plot.band(start, end, label="shading marks the pieces")
         plot.dots(self.x, self.y, label="training")
         plot.dots(self.x_new, self.y_new, colour="held-out", label="held out", size=5)
         plot.line(grid, curve, label="fit")

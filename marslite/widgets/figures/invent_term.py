@@ -47,7 +47,12 @@ class InventTerm(HandsOn):
         top.line(self.places, self._basis(self.places, self.values) @ coef, label="fit")
         alt = "Your term, with a handle at each of a few places."
         below = scene.plot(
-            alt, x=self.places, y=[0, TOP], title="Your term", x_label=self.x_label, height=140
+            alt,
+            x=self.places,
+            y=[0, 1.25 * TOP],
+            title="Your term",
+            x_label=self.x_label,
+            height=140,
         )
         below.area(self.places, 0, self.values, colour="knot")
         below.line(self.places, self.values, colour="knot")

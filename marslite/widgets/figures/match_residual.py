@@ -41,7 +41,7 @@ class MatchResidual(HandsOn):
         added, fit = self.multiple * new, self.y - r
         alt = "The rows, the fit so far, and that fit plus a multiple of the new part."
         wide = [self.x.min() - 0.3, self.x.max() + 0.3]
-        top = scene.plot(alt, x=wide, y=padded(self.y), x_label=None, y_label="y", height=140)
+        top = scene.plot(alt, x=wide, y=padded(self.y), x_label=None, y_label="y", height=120)
         top.segments(self.x, self.y, self.x, fit + added)
         top.line(self.x, fit, label="fit")
         top.line(self.x, fit + added, colour="knot", style="thin", label="fit + c × new part")
@@ -59,7 +59,7 @@ class MatchResidual(HandsOn):
         tried = np.clip(MULTIPLES, self.traced[0], self.traced[1])
         curve = np.sum((r - np.outer(tried, new)) ** 2, axis=1)
         alt, limits = "The RSS against the multiple: a parabola.", [0, 2.5 * float(r @ r)]
-        parabola = scene.plot(alt, x=MULTIPLES, y=limits, title="RSS", x_label="c", height=80)
+        parabola = scene.plot(alt, x=MULTIPLES, y=limits, title="RSS", x_label="c", height=120)
         parabola.rule(y=r @ r)
         parabola.line(tried, curve, style="thin")
         parabola.dots(self.multiple, left, colour="knot", size=10)
@@ -80,5 +80,5 @@ class MatchResidual(HandsOn):
         if not self.multiple:
             return "With c at zero, the hinge is not used."
         if self.multiple * best < 0:
-            return "The bars mostly point opposite ways, so the fit gets worse."
+            return "The fit gets worse. Compare the bars row by row."
         return "Too far." if abs(self.multiple) > abs(best) else "The right way. Keep going."

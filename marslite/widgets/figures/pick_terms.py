@@ -68,12 +68,12 @@ class PickTerms(HandsOn):
         scene.button("Undo", self.undo, enabled=size > 1)
         self._draw_table(scene)
         positions, named = range(ROWS * self.width), self._describe(self.trial)
-        scene.slider("Or find a term:", positions, self.trial, "trial", shown=named)
+        scene.slider("Or step through the dots:", positions, self.trial, "trial", shown=named)
         scene.button("Add it", partial(self.add, self.trial), enabled=size < self.room)
         alt = "The held-out error of your model as it gains terms, and that of the additive model."
         limits = [0.7 * self.to_beat, 1.45 * self.to_beat, *self.errors[1:], mine]
         plot = scene.plot(
-            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=100
+            alt, x=[1, self.room], y=limits, title="Held-out error", x_label="terms", height=140
         )
         plot.line([1, self.room], self.to_beat, colour="rival", label="additive")
         plot.line(range(1, size + 1), self.errors, colour="held-out", label="yours")
