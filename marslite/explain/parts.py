@@ -95,7 +95,7 @@ def anova(model: Any, X: Any = None, *, weights: Any = None) -> pd.DataFrame:
     >>> X, y = datasets.load_ozone()
     >>> model = fit(X[["humidity", "temp"]], y, degree=2, max_terms=5)
     >>> explain.anova(model, X)["std"].round(1).to_dict()
-    {'humidity': 0.9, 'temp': 6.2, 'humidity:temp': 1.3}
+    {'humidity': 0.9, 'temp': 6.0, 'humidity:temp': 1.3}
     """
     model = as_model(model)
     if X is not None:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import os
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -52,9 +53,11 @@ def front(*names: str) -> str:
 
 
 def show(bundle: dict[str, Any], **options: Any) -> None:
-    """Add an output to the running cell."""
+    """Add an output to the running cell. Outside a notebook, print its text."""
     if _collections:
         return _collections[-1].append(bundle)
+    if "IPython" not in sys.modules:
+        return print(bundle.get("text/plain", ""))
     from IPython.display import display  # it comes with Jupyter, and marslite does not need it
 
     display(bundle, raw=True, **options)
