@@ -12,7 +12,7 @@ from marslite.exercises import solutions
 from tools import notebooks
 from tools.browser import launch
 from tools.build import SITE, build
-from tools.live.reader import METERED, PageCell, show_everything
+from tools.live.reader import PageCell, show_everything
 from tools.serve import serving
 
 METHOD = (
@@ -33,9 +33,6 @@ def _seconds_to_run(cell: PageCell) -> float:
 def _measure(browser: Browser, address: str, path: Path) -> Row | None:
     with browser.new_context() as context:
         page, requested = context.new_page(), set()
-        page.add_init_script(
-            METERED
-        )  # Python then waits for the first run, which is the worst case
         page.on("request", lambda request: requested.add(request.url))
         page.goto(f"{address}book/{path.stem}.html", wait_until="networkidle")
         show_everything(page)

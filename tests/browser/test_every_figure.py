@@ -13,7 +13,6 @@ import marslite.widgets
 from marslite.widgets.hands_on import HandsOn, thaw
 from marslite.widgets.showing import front
 from tests.browser.figure import Figure, open_with
-from tools.live.reader import METERED
 
 pytestmark = pytest.mark.browser
 
@@ -67,7 +66,6 @@ def tab(browser, site, served):
     markup = f"<style>{front('marks.css', 'figure.css')}</style>"
     markup += "".join(first.get(name, f"<div id='{name}'></div>") for name in KINDS)
     with browser.new_context(viewport=PHONE, has_touch=True, reduced_motion="reduce") as context:
-        context.add_init_script(METERED)  # or Python would also draw each figure unasked
         page = open_with(context.new_page(), site, served, markup)
         page.evaluate(LISTEN)
         yield page

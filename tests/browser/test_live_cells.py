@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from marslite.exercises import solutions
 from tests.browser.figure import Figure
 from tools import notebooks
-from tools.live.reader import METERED, PATIENCE, PageCell, show_everything
+from tools.live.reader import PATIENCE, PageCell, show_everything
 from tools.notebooks import ROOT
 
 pytestmark = pytest.mark.browser
@@ -55,7 +55,6 @@ def tab(browser, served):
     """One tab for all these tests, so that Python starts once. It is a phone's."""
     with browser.new_context(viewport={"width": 360, "height": 740}, has_touch=True) as context:
         page = context.new_page()
-        page.add_init_script(METERED)
         yield SimpleNamespace(page=page, cell=open_exercise(page, served))
 
 
@@ -123,10 +122,9 @@ class TestWithPython:
         expect(tab.page.locator(".done-mark:not([hidden])")).to_have_count(0)
 
 
-def test_on_a_metered_connection_nothing_is_loaded_until_it_is_wanted(served, page, without_python):
+def test_python_and_the_editor_are_loaded_only_when_wanted(served, page, without_python):
     requested = []
     page.on("request", lambda request: requested.append(request.url))
-    page.add_init_script(METERED)
     open_exercise(page, served).element.scroll_into_view_if_needed()
     figure = page.locator(".hands-on").first
     figure.scroll_into_view_if_needed()
@@ -138,15 +136,18 @@ def test_on_a_metered_connection_nothing_is_loaded_until_it_is_wanted(served, pa
     assert page.evaluate("bookPython.state") != "idle"
 
 
-def test_otherwise_python_starts_as_a_figure_comes_near(served, page):
+def test_reaching_for_a_figure_starts_python(served, page):
     page.context.route("**/worker.js", lambda route: None)  # it never arrives
     open_exercise(page, served)
-    page.locator(".hands-on").first.scroll_into_view_if_needed()
-    page.wait_for_function("bookPython.state == 'loading'")
+    figure = page.locator(".hands-on").first
+    page.mouse.move(640, 400)
+    figure.scroll_into_view_if_needed()
+    assert page.evaluate("bookPython.state") == "idle"
+    figure.hover()
+    assert page.evaluate("bookPython.state") == "loading"
 
 
 def test_a_failed_download_says_so_and_the_next_try_works(served, page):
-    page.add_init_script(METERED)  # so that nothing arrives before it is lost
     cell = open_exercise(page, served)
     for lost in ["editor.js", "worker.js", "contents.json", "pyodide.asm.wasm", "numpy.zip"]:
         page.context.route(f"**/{lost}", lambda route: route.fulfill(status=404))

@@ -4,8 +4,6 @@ from playwright.sync_api import Locator, Page, expect
 
 # In milliseconds. A busy machine is slow to start Python, and some cells are simulations.
 PATIENCE = 180_000
-# A script that makes the browser say that its reader pays for data.
-METERED = "Object.defineProperty(navigator, 'connection', { value: { saveData: true } })"
 
 
 def show_everything(page: Page) -> None:

@@ -1,4 +1,4 @@
-// Bring the page's hands-on figures to life, and start Python in time for the first drag.
+// Bring the page's hands-on figures to life, and start Python when the reader reaches for one.
 
 import { mount } from "../../marslite/widgets/front/figure.js";
 import { all, stored } from "./dom.js";
@@ -7,8 +7,6 @@ import { tellStory } from "./story.js";
 const ANSWER = "marslite.widgets.hands_on:answer";
 // Browsers limit how often the address may change. In milliseconds.
 const ADDRESS_DELAY = 400;
-// Python starts when a figure or an exercise is this near to the window.
-const NEAR = "200% 0px";
 
 /** @param {DOMStringMap} data of the figure @returns {import("../../marslite/widgets/front/figure.js").Ask} */
 const askThePage = ({ figure, recording }) => async (request, say) => {
@@ -58,22 +56,6 @@ export function bringToLife(root) {
   return { opening, jump };
 }
 
-/** Might the reader be paying for each megabyte? A phone that does not say is taken to be. */
-function mayBeMetered() {
-  const { connection } = navigator;
-  if (!connection) return matchMedia("(pointer: coarse)").matches;
-  return connection.saveData || connection.type === "cellular";
-}
-
-/** Start Python. Have it draw a figure unseen, since the first drawing is the slow one.
- * @param {HTMLElement} element a figure or an exercise */
-function rehearse({ dataset: { figure, state } }) {
-  const python = window.bookPython;
-  python.warmUp();
-  if (!figure || !["loading", "ready"].includes(python.state)) return;
-  python.call(ANSWER, { figure, state, on: ["cue"], values: [""] }).catch(() => {}); // a real event will report it
-}
-
 export function prepareFigures() {
   const figures = all(".hands-on");
   /** @type {Map<Element | undefined, HTMLElement[]>} */
@@ -90,14 +72,4 @@ export function prepareFigures() {
     const { state, message } = window.bookPython;
     for (const figure of figures) figure.dataset.loading = state === "loading" ? message : "";
   });
-
-  if (mayBeMetered()) return; // then Python waits until the reader reaches for it
-  const approach = new IntersectionObserver((changes) => {
-    for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
-      approach.unobserve(target);
-      rehearse(/** @type {HTMLElement} */ (target));
-    }
-  }, { rootMargin: NEAR });
-  // After the page's own files have come, so that the text is never kept waiting.
-  addEventListener("load", () => all(".hands-on, .tag_exercise.tag_live").forEach((each) => approach.observe(each)));
 }
