@@ -76,6 +76,7 @@ def tags(cell: Notebook) -> list[str]:
 def execute(notebook: Notebook, *, static_widgets: bool = False) -> None:
     """Run a notebook in place, in an empty folder so that it can lean on no local file."""
     env = os.environ | ONE_THREAD | {"PYTHONPATH": str(ROOT)}
+    env.pop("MPLBACKEND", None)  # any but the kernel's own would leave the figures out
     env.pop("MARSLITE_STATIC_WIDGETS", None)
     if static_widgets:
         env["MARSLITE_STATIC_WIDGETS"] = "1"

@@ -99,3 +99,11 @@ plt.show()"""
     stored, *fresh = (new_notebook(cells=[cell]) for cell in notebook.cells)
     stale = [bool(notebooks.stale_figures(stored, each)) for each in fresh]
     assert stale == [False] * len(harmless) + [True] * len(harmful)
+
+
+def test_figures_are_drawn_whatever_back_end_the_shell_names(monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    cell = new_code_cell(FIGURE)
+    notebook = new_notebook(cells=[cell], metadata=notebooks.METADATA)
+    notebooks.execute(notebook)
+    assert "image/png" in notebook.cells[0].outputs[-1].data
