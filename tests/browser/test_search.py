@@ -20,7 +20,7 @@ QUESTIONS = {
     "categorical features": r"14-.*#categories",
     "how to save a model": r"14-.*#save-the-fitted-model",
     "what is a hinge function": r"#term-hinge",
-    "GCV formula": r"07-.*#the-charge-and-gcv",
+    "GCV formula": r"07-.*#the-gcv-formula",
     "how to add interactions": r"05-",
     "how does pruning work": r"06-",
     "how to choose the maximum number of terms": r"11-.*#which-settings-matter",
