@@ -144,8 +144,8 @@ def fit_average(
     >>> from marslite.averaging import fit_average
     >>> from marslite.datasets import load_ozone
     >>> average = fit_average(*load_ozone())
-    >>> len(average.members), bool(average.chosen()["temp"] > 0.9)
-    (20, True)
+    >>> len(average.members), float(average.chosen()["temp"])
+    (20, 0.95)
     """
     if not isinstance(n_models, Integral) or n_models < 2:
         raise ValueError(f"n_models must be a whole number of at least 2, not {n_models!r}.")
