@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marslite.datasets import load_ozone
-from marslite.fast_search import grid, ranking, sums
+from marslite.fast_search import grid, products, ranking, sums
 from marslite.forward import forward_pass
 from marslite.search import PlainSearch
 from marslite.settings import Settings
@@ -72,6 +72,15 @@ def test_tight_clusters_far_apart():
     x = rng.random(150)
     y = abs(x - 0.5) * (np.arange(150) < 50) + 0.01 * rng.normal(size=150)
     assert_same_steps(x + np.repeat([-1e8, 0, 2e8], 50), y, max_terms=9, min_gain=0)
+
+
+@pytest.mark.parametrize("joined", [0, 100, 10**6])
+def test_parents_that_are_scored_apart_in_groups_or_all_together(monkeypatch, joined):
+    monkeypatch.setattr(products, "JOINED", joined)
+    rng = np.random.default_rng(0)
+    X = np.column_stack([COLUMNS[kind](rng, 150) for kind in ("uniform", "binary", "tied")])
+    y = np.sin(5 * X[:, 0]) * (X[:, 1] + abs(X[:, 2] - 7)) + 0.1 * rng.normal(size=150)
+    assert_same_steps(X, y, degree=3, max_terms=19, min_gain=0)
 
 
 def test_long_columns_that_are_fetched_anew(monkeypatch):

@@ -43,11 +43,13 @@ class SortedColumns:
         self.n_values, self.sparseness = dict.fromkeys(columns, len(X)), dict.fromkeys(columns, 0)
         at_once = max(1, SORT_BLOCK // len(X))
         for some in (slice(k, k + at_once) for k in range(0, len(columns), at_once)):
-            self.order[some], x = _sort(X.T[columns[some]])
-            rises = x[:, 1:] > x[:, :-1]
-            for k in np.flatnonzero(~rises.all(axis=1)):
-                j, row = columns[some][k], x[k]
-                self.n_values[j] = 1 + int(np.count_nonzero(rises[k]))
+            self.order[some], x = _sort(X.T.take(columns[some], axis=0))
+            for k in np.flatnonzero((x[:, 1:] <= x[:, :-1]).any(axis=1)):
+                j, row, order = columns[some][k], x[k], self.order[some][k]
+                if np.count_nonzero(row[1:] < row[:-1]):  # values that `_sort` could not tell apart
+                    finer = row.argsort(kind="stable")
+                    order[:], row[:] = order[finer], row[finer]
+                self.n_values[j] = 1 + int(np.count_nonzero(row[1:] > row[:-1]))
                 others = int(min(np.count_nonzero(row != row[end]) for end in (0, -1)))
                 self.sparseness[j] = sum(others < share * len(X) for share in SPARSE)
             if self.x is not None:
@@ -73,8 +75,8 @@ class SortedColumns:
         result = np.empty(self.order.shape, np.int32)
         for column, k in self.place.items():
             x = self.values([column])[0]
-            ends = np.append(1 + np.flatnonzero(x[1:] > x[:-1]), len(x))
-            result[k] = np.repeat(ends, np.diff(ends, prepend=0))
+            edges = np.concatenate([[0], 1 + (x[1:] > x[:-1]).nonzero()[0], [len(x)]])
+            result[k] = edges[1:].repeat(edges[1:] - edges[:-1])
         return result
 
     def grid(self, columns: list[int], number: Rows, m: int) -> Grid:
@@ -138,20 +140,17 @@ def _cut_between_values(cuts: Index, x: Array, few: list[bool]) -> Index:
 
 
 def _sort(x: Array) -> tuple[Index, Array]:
-    """Return the order that sorts each row of x, and the sorted rows.
+    """Return the order that sorts each row of x, and the sorted rows, but for their last bits.
 
     np.sort is over twice as fast as np.argsort. Positive floats sort as their bits do, so we sort
-    those, with each value's position in place of its last bits. Values that this cannot tell apart
-    are put right afterwards.
+    those, with each value's position in place of its last bits.
     """
-    last_bits = (1 << x.shape[1].bit_length()) - 1
+    last_bits = (1 << x.size.bit_length()) - 1
     order = (x - x.min(axis=1, keepdims=True)).view(np.int64)
     order &= ~last_bits
-    order |= np.arange(x.shape[1])
+    order |= np.arange(x.size).reshape(x.shape)
     order.sort()
     order &= last_bits
-    ordered = x.take(order + np.arange(0, x.size, x.shape[1])[:, None], mode="wrap")
-    for j in (ordered[:, 1:] < ordered[:, :-1]).any(axis=1).nonzero()[0]:
-        finer = ordered[j].argsort(kind="stable")
-        order[j], ordered[j] = order[j, finer], ordered[j, finer]
+    ordered = x.take(order, mode="wrap")
+    order -= np.arange(0, x.size, x.shape[1])[:, None]
     return order.astype(np.intp, copy=False), ordered

@@ -1,15 +1,13 @@
 """Keep each parent's dot products from step to step, and rank the candidates by them."""
 
 from collections.abc import Collection, Iterator
-from functools import partial
-from typing import Any
 
 import numpy as np
 
-from marslite.basis import Array, Term
+from marslite.basis import Array
 from marslite.fast_search.grid import BLOCK, SortedColumns
-from marslite.fast_search.products import Gains, Products
-from marslite.fast_search.sums import Hinges, Indicators
+from marslite.fast_search.products import Block, Gains, Products
+from marslite.fast_search.sums import Family, Hinges, Indicators
 from marslite.projection import Projection
 from marslite.search import Candidate, Parents, less_fee
 from marslite.settings import Settings
@@ -27,68 +25,60 @@ class FastSearch:
         self.ones = {j: rows for j, rows in ones.items() if (X[rows, j] == 1).all()}
         others = [j for j in range(X.shape[1]) if j not in self.ones]
         self.sorted = SortedColumns(X, others, settings, linear)
-        self.families: dict[Term, Family] = {}
+        self.products: list[Products] = []
+        self.n_parents = self.n_terms = 0  # how many we have met
 
     def ranked(self, parents: Parents, fit: Projection, crowding: bool) -> Iterator[Candidate]:
         """Yield the candidates that would add something to `fit`, highest score first."""
-        blocks: list[tuple[Term, Gains]] = []
-        for parent, columns in parents.items():
+        for each in () if crowding else self.products:
+            for block in each.blocks:
+                block.put_off = block.crowded = None  # for good, which frees their memory
+        _update(self.products, fit, self.n_terms, TERMS_AT_ONCE)
+        for parent, columns in list(parents.items())[self.n_parents :]:
             if columns:
-                family = self.families.get(parent) or self._new_family(parent, columns, fit)
-                family.update(fit)
-                blocks += [(parent, Gains(block, crowding)) for block in family.blocks]
+                self._add(Family(parent, fit.root * parent(self.X)), columns, fit, crowding)
+        self.n_parents, self.n_terms = len(parents), fit.size
 
-        scores = [less_fee(gains.top, parent, fit, self.settings) for parent, gains in blocks]
-        while (score := max(scores, default=-np.inf)) > -np.inf:
-            parent, gains = blocks[k := scores.index(score)]
+        ranks = list(map(Gains, self.products))
+        scores = [less_fee(gains.top(), gains.of.parent, fit, self.settings) for gains in ranks]
+        while scores and (score := max(scores)) > -np.inf:
+            gains = ranks[k := scores.index(score)]
             if found := gains.pop():
-                yield Candidate(score, parent, *found)
-            scores[k] = less_fee(gains.top, parent, fit, self.settings)
+                yield Candidate(score, *found)
+            scores[k] = less_fee(gains.top(), gains.of.parent, fit, self.settings)
 
-    def _new_family(self, parent: Term, columns: list[int], fit: Projection) -> "Family":
-        family = self.families[parent] = Family(fit.root * parent(self.X), len(columns))
-        b, m = family.b, len(family.b) - 1
-        # Numbering the active rows among themselves keeps the sums' reads close together.
-        number = np.full(fit.n_rows, -1, self.sorted.order.dtype)
-        number[family.active[:m]] = np.arange(m)
-        family.seen = k = min(fit.size, family.at_once)
+    def _add(self, family: Family, columns: list[int], fit: Projection, crowding: bool) -> None:
+        at_once = max(TERMS_AT_ONCE, TERMS_AT_ONCE * BLOCK // (len(family.b) * len(columns)))
+        k = min(fit.size, at_once)
         start, qy = family.times(np.concatenate([fit.centred[None], fit.Q[:k]])), fit.qy[:k]
+        new = [Products(block, start, qy, crowding) for block in self._blocks(family, columns)]
+        del start  # to save memory
+        _update(new, fit, k, at_once)
+        for each in new:
+            if not (self.products and self.products[-1].join(each)):
+                self.products.append(each)
 
+    def _blocks(self, family: Family, columns: list[int]) -> Iterator[Block]:
+        # Numbering the active rows among themselves keeps the sums' reads close together.
+        number, m = np.full(len(self.X), -1, self.sorted.order.dtype), len(family.b) - 1
+        number[family.active[:m]] = np.arange(m)
         for some in self.sorted.blocks([j for j in columns if j not in self.ones], m):
-            fetch: Any = partial(self.X[:, some[0]].take, family.active)
-            hinges = Hinges(self.sorted.grid(some, number, m), fetch)
-            family.blocks.append(Products(some, hinges, b, start, qy))
+            hinges = Hinges(self.sorted.grid(some, number, m), self.X[:, some[0]], family.active)
+            yield Block(family, some, hinges)
 
         numbered = ((j, number[self.ones[j]]) for j in columns if j in self.ones)
         if ones := {j: active for j, rows in numbered if len(active := rows[rows >= 0])}:
-            family.blocks.append(Products([*ones], Indicators([*ones.values()]), b, start, qy))
-        return family
+            yield Block(family, [*ones], Indicators([*ones.values()]))
 
 
-class Family:
-    """The candidates of one parent b, in blocks of columns."""
-
-    def __init__(self, b: Array, n_columns: int) -> None:
-        self.active = np.concatenate([(b > 0).nonzero()[0], [0]])  # with a spare row, for `Hinges`
-        self.b = b[self.active]
-        self.b[-1] = 0
-        if len(self.b) > BLOCK:
-            self.active = self.active.astype(np.int32)  # slower to index with, but smaller
-        self.blocks: list[Products] = []
-        self.at_once = max(TERMS_AT_ONCE, TERMS_AT_ONCE * BLOCK // (len(self.b) * n_columns))
-        self.seen = 0  # how many of the model's terms have been taken out
-
-    def times(self, vectors: Array) -> Array:
-        """Multiply each vector by b, on the active rows."""
-        result = vectors.take(self.active, axis=1, mode="wrap")
-        result *= self.b
-        return result
-
-    def update(self, fit: Projection) -> None:
-        """Take out the terms that entered the model since the last call."""
-        for first in range(self.seen, fit.size, self.at_once):
-            new = slice(first, min(first + self.at_once, fit.size))
-            bq = self.times(fit.Q[new])
-            for block in self.blocks:
-                block.take_out(block.terms.dot(bq), fit.qy[new])
-        self.seen = fit.size
+def _update(products: list[Products], fit: Projection, seen: int, at_once: int) -> None:
+    """Take out the model's terms after the first `seen`."""
+    for first in range(seen, fit.size, at_once):
+        new, family = slice(first, min(first + at_once, fit.size)), None
+        for each in products:
+            v = []
+            for block in each.blocks:
+                if block.family is not family:
+                    family, bq = block.family, block.family.times(fit.Q[new])
+                v.append(block.terms.dot(bq))
+            each.take_out(np.concatenate(v, axis=1) if len(v) > 1 else v[0], fit.qy[new])

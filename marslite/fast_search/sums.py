@@ -1,16 +1,31 @@
 """The dot products of one parent's candidates with any vector, without building a candidate.
 
-Write b for the parent on its active rows, g for a hinge term and l for a line. The results have a
-row for each column searched, and in it an entry for each knot and then one for the line.
+Write b for the parent on its active rows, g for a hinge term and l for a line. The results hold
+one column after another: an entry for each of its knots, and then one for its line.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
-from marslite.basis import Array, Index
+from marslite.basis import Array, Index, Term
 from marslite.fast_search.grid import BLOCK, Grid, Rows
 from marslite.search import LINEAR
+
+
+class Family:
+    """What the candidates of one parent share: its active rows, and its values b on them."""
+
+    def __init__(self, parent: Term, b: Array) -> None:
+        self.active = np.concatenate([(b > 0).nonzero()[0], [0]])  # with a spare row, for `Hinges`
+        self.parent, self.b = parent, b[self.active]
+        self.b[-1] = 0
+        if len(self.b) > BLOCK:
+            self.active = self.active.astype(np.int32)  # slower to index with, but smaller
+
+    def times(self, vectors: Array) -> Array:
+        """Multiply each vector by b, on the active rows."""
+        result = vectors.take(self.active, axis=1, mode="wrap")
+        result *= self.b
+        return result
 
 
 class Hinges:
@@ -21,35 +36,37 @@ class Hinges:
     with a spare row on which b is zero, so that `ones @` sums all bins at once.
     """
 
-    def __init__(self, grid: Grid, fetch: Callable[[], Array]) -> None:
-        """`fetch` returns the values of the grid's first column on the active rows."""
+    def __init__(self, grid: Grid, column: Array, active: Rows) -> None:
+        """`column` is the grid's first column as it stands in X, with its `active` rows."""
         rows, x, cuts, knots, width = grid
         p, m = x.shape
         lowest, highest = x[:, :1], x[:, -1:]
         self.median = (x[:, (m - 1) // 2, None] + x[:, m // 2, None]) / 2
         self.mirrored = mirrored = highest - self.median <= self.median - lowest
         sign, self.low = np.where(mirrored, -1, 1), np.where(mirrored, highest, lowest)
-        cuts = np.where(mirrored, m - cuts[..., ::-1], cuts)
+        starts = np.where(mirrored, cuts[..., ::-1] - 1, cuts)  # each bin's first row
+        sizes = abs(starts[:, 1:] - starts[:, :-1])
         self.knots = np.where(mirrored, knots[:, -2::-1], knots[:, 1:])
         self.knots[:, -1] = LINEAR
 
         lane, depth = np.arange(p)[:, None], np.arange(width)[:, None, None]
-        places = (m * lane + (m - 1) * mirrored + sign * cuts[:, :-1]) + sign * depth
+        places = (m * lane + starts[:, :-1]) + sign * depth
         self.rows, self.ones = rows.take(places, mode="wrap"), np.ones(width)
-        self.rows[depth >= cuts[:, 1:] - cuts[:, :-1]] = m
+        self.rows[depth >= sizes] = m
 
         # Columns that are mostly at their low end, as counts often are, have no knot among those
         # rows. One matrix product with `level`, which marks them, sums them faster than bins do.
         self.level: Array | None = None
         if m <= BLOCK and not np.count_nonzero(self.median != self.low):
-            bins = (cuts[:, 1:] < (x == self.low).sum(axis=1)[:, None]).sum(axis=1).min()
+            bins = (sizes.cumsum(axis=1) < (x == self.low).sum(axis=1)[:, None]).sum(axis=1).min()
             self.level = np.zeros((p, m + 1))
             self.level[lane, self.rows[..., :bins]] = 1
             self.rows, places = self.rows[..., bins:].astype(np.intp), places[..., bins:]
             self.knots = self.knots[:, bins:].copy()
         self.rows = self.rows.reshape(width, -1)
         # A longer column has a block to itself, and is measured anew each time to save memory.
-        self.fetch, self.kept = fetch, self._from_low(x, places) if m <= BLOCK else None
+        self.column, self.active = column, active
+        self.kept = self._from_low(x, places) if m <= BLOCK else None
 
     def _from_low(self, x: Array, places: Index) -> tuple[Array, Array]:
         """Measure x in the bins, and the knots t, from the low end.
@@ -64,7 +81,7 @@ class Hinges:
 
     def _bins(self) -> tuple[Index, Array, Array]:
         rows = self.rows.astype(np.intp, copy=False)
-        return rows, *(self.kept or self._from_low(self.fetch()[None], rows))
+        return rows, *(self.kept or self._from_low(self.column.take(self.active)[None], rows))
 
     def dot(self, bq: Array) -> Array:
         """Return g.q for every knot, and then l.q, for each row b q of `bq`."""
@@ -75,11 +92,11 @@ class Hinges:
         below.real = self.ones @ in_bins
         in_bins *= x
         below.imag = self.ones @ in_bins
-        below = below.reshape(-1, *t.shape)
+        by_column = below.reshape(-1, *t.shape)
         if self.level is not None:
-            below[..., 0] += np.vecdot(bq[:, None], self.level)
-        np.add.accumulate(below, axis=2, out=below)
-        v: Array = t * below.real
+            by_column[..., 0] += np.vecdot(bq[:, None], self.level)
+        np.add.accumulate(by_column, 2, out=by_column)
+        v: Array = t.ravel() * below.real
         v -= below.imag  # t sum(b q) - sum(b x q)
         return v
 
@@ -88,7 +105,7 @@ class Hinges:
         rows, x, t = self._bins()
         bb = (b * b).take(rows, mode="wrap")
         bbx = bb * x
-        sums = np.array([self.ones @ each for each in (bb, bbx, bbx * x)]).reshape(3, *t.shape)
+        sums = np.array([*map(self.ones.dot, (bb, bbx, bbx * x))]).reshape(3, *t.shape)
         if self.level is not None:  # on those rows x is 0, and so is the line
             sums[0, :, 0] += self.level.dot(b * b)
         s0, s1, s2 = np.add.accumulate(sums, axis=2, out=sums)  # over the rows below t
@@ -99,8 +116,8 @@ class Hinges:
         line = np.subtract(x, t[:, -1].repeat(t.shape[1]), out=bbx)
         bb *= line
         bb *= line
-        gg[:, -1] = gl[:, -1] = np.add.reduce((self.ones @ bb).reshape(t.shape), axis=1)
-        return gg, gl
+        gg[:, -1] = gl[:, -1] = np.add.reduce(self.ones.dot(bb).reshape(t.shape), axis=1)
+        return gg.ravel(), gl.ravel()
 
     def spread(self, gg: Array, g1: Array, b1: float) -> Array:
         """Return each upper hinge's sum of squares about its mean. Call `squares` first.
@@ -108,10 +125,11 @@ class Hinges:
         g1 and b1 are the dot products of g and b with the intercept, scaled to length 1.
         """
         t, (s0, s1, s2) = self._bins()[2], self.totals
+        gg, g1 = gg.reshape(t.shape), g1.reshape(t.shape)
         # The upper hinge is g in a mirrored column, and otherwise its reflection: g - b (t - x).
         reflection = t * (t * s0 - 2 * s1) + s2 - gg
         reflection -= (g1[:, -1:] + (t - t[:, -1:]) * b1 - g1) ** 2
-        return np.where(self.mirrored, gg - g1 * g1, reflection)
+        return np.where(self.mirrored, gg - g1 * g1, reflection).ravel()
 
 
 class Indicators:
@@ -126,7 +144,7 @@ class Indicators:
     def dot(self, bq: Array) -> Array:
         """Return l.q, for each row b q of `bq`."""
         sums = [np.add.reduceat(row.take(self.rows, mode="wrap"), self.starts) for row in bq]
-        return np.array(sums)[..., None]
+        return np.array(sums)
 
     def squares(self, b: Array) -> tuple[Array, Array]:
         """Return ll twice, as gg and as gl."""
