@@ -61,9 +61,9 @@ def backward_pass(
     data = np.column_stack([B, y]).astype(float)
     subsets, rss, removed = prune(Triangle(data), textbook)
     exact_fit = TOLERANCE * rss[0]  # rounding error must not choose between fits as good as this
-    scores = []
+    straight, scores = set(range(1, n_lines + 1)), []
     for subset, error in zip(subsets, rss, strict=True):
-        lines = len(set(subset).intersection(range(1, n_lines + 1)))
+        lines = len(straight.intersection(subset))
         scores.append(gcv(max(error, exact_fit), n_rows or len(data), len(subset), penalty, lines))
     return Backward(tuple(subsets), np.array(rss), np.array(scores), tuple(removed), penalty)
 
@@ -78,18 +78,16 @@ def prune(fit: Triangle, textbook: bool) -> tuple[list[Subset], list[float], lis
     keep, removed = list(range(fit.size)), []
     best_subsets: list[Subset] = [()] * fit.size
     best_rss = [np.inf] * fit.size
-    tie = TOLERANCE * fit.leading_rss()[0]  # a share of TSS, the RSS of the intercept alone
+    tie = TOLERANCE * fit.leading_rss[0]  # a share of TSS, the RSS of the intercept alone
     while True:
-        rss = fit.leading_rss()
-        for k in [len(keep) - 1] if textbook else range(len(keep)):
-            if rss[k] < best_rss[k] - tie:
-                best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss[k]
+        for k, rss in enumerate(fit.leading_rss):
+            if rss < best_rss[k] - tie and (k == len(keep) - 1 or not textbook):
+                best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss
         if len(keep) == 1:
-            break
+            return best_subsets, best_rss, removed
         m = cheapest(removal_costs(fit), tie)
         removed.append(keep.pop(m))
         fit = fit.without(m)
-    return best_subsets, best_rss, removed
 
 
 def removal_costs(fit: Triangle) -> list[float]:
@@ -100,11 +98,13 @@ def removal_costs(fit: Triangle) -> list[float]:
 
 def cheapest(costs: list[float], tie: float) -> int:
     """Pick the term to remove: never the intercept, and the later term if two cost the same."""
-    lowest = min(costs[1:])
-    return max(m for m in range(1, len(costs)) if costs[m] <= lowest + tie)
+    m, as_cheap = len(costs) - 1, min(costs[1:]) + tie
+    while costs[m] > as_cheap:
+        m -= 1
+    return m
 
 
 def least_squares(triangle: Array, subset: tuple[int, ...]) -> tuple[Array, float]:
     """Return the coefficients and the RSS of a subset of the terms, from `Forward.triangle`."""
     fit = Triangle(triangle[:, [*subset, -1]])
-    return fit.coef, fit.leading_rss()[-1]
+    return fit.coef, fit.leading_rss[-1]

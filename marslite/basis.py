@@ -1,6 +1,5 @@
 """Hinges (chapter 3), their products (chapter 5), and the basis matrix of those terms' values."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -78,7 +77,10 @@ class Term:
         return Term((*self.factors, factor))
 
     def __call__(self, X: Array) -> Array:
-        return math.prod((factor(X) for factor in self.factors), start=np.ones(len(X)))
+        values = self.factors[0](X) if self.factors else np.ones(len(X))
+        for factor in self.factors[1:]:
+            values = values * factor(X)
+        return values
 
     def __repr__(self) -> str:
         return "*".join(map(str, self.factors)) or "intercept"
@@ -112,9 +114,9 @@ def round_knot(knot: float, slack: float) -> float:
 def printing_slack(x: Array, knot: float) -> float:
     """Return how far a knot on x may be rounded: not noticeably, and never onto another knot."""
     distance = abs(x - knot)
-    farthest = float(distance.max())
+    farthest = distance.item(distance.argmax())
     distance[distance == 0] = farthest
-    return min(1e-5 * farthest, 0.01 * float(distance.min()))
+    return min(1e-5 * farthest, 0.01 * distance.item(distance.argmin()))
 
 
 def as_matrix(X: ArrayLike) -> Array:

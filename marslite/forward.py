@@ -189,12 +189,12 @@ class Growth:
         5). The search vouched for any other term, though perhaps by trying its twin.
         """
         parent, rss_before = candidate.parent, self.fit.rss
-        b, added = self.fit.root * parent(self.X), []
+        added = []
         for factor in self.new_factors(candidate):
-            in_doubt = factor.kind == "lower" and not candidate.line_is_new
-            if self.fit.add(b * factor(self.X), TOLERANCE if in_doubt else ANY_NOVELTY):
-                added.append(parent * factor)
-        self.parents |= {term: self.partners(term) for term in added}
+            term, in_doubt = parent * factor, factor.kind == "lower" and not candidate.line_is_new
+            if self.fit.add(term(self.X), TOLERANCE if in_doubt else ANY_NOVELTY):
+                self.parents[term] = self.partners(term)
+                added.append(term)
         knot = None if candidate.knot == LINEAR else candidate.knot
         gain = max(0.0, rss_before - self.fit.rss)
         step = Step(parent, candidate.column, knot, tuple(added), gain, self.fit.rss)
@@ -277,7 +277,7 @@ def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: flo
 
 def fewest_lines(X: Array, columns: list[int], fit: Projection) -> list[int]:
     """Grow `fit` by a line for each column, and prune to the fewest lines that are as good."""
-    added = [j for j in columns if fit.add(fit.root * (X[:, j] - X[:, j].min()), TOLERANCE)]
+    added = [j for j in columns if fit.add(X[:, j] - X[:, j].min(), TOLERANCE)]
     R = fit.triangle(fit.size)
     path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)
     subset = path.subsets[np.flatnonzero(path.gcv <= path.gcv[-1])[0]]

@@ -1,6 +1,6 @@
 """The least-squares fits behind the passes, as QR factorisations (chapter 9 and appendix C)."""
 
-from itertools import accumulate
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class Projection:
         # Centring first keeps the digits of a y that is far from zero, or constant.
         self.centre = y[0] + (y - y[0]).dot(self.root**2) / self.root.dot(self.root)
         self.residual = self.root * (y - self.centre)
-        self.add(self.root, 0.0)
+        self.add(np.ones(len(y)), 0.0)
         self.tss: float = self.rss
         self.centred = self.residual.copy()
 
@@ -45,11 +45,11 @@ class Projection:
         self.Q[: self.size] = old[: self.size]
         self.R, self.qy = np.pad(self.R, (0, extra)), np.pad(self.qy, (0, extra))
 
-    def add(self, vector: Array, tolerance: float) -> bool:
+    def add(self, term: Array, tolerance: float) -> bool:
         """Add a term, unless no more than the share `tolerance` of its sum of squares is new."""
-        k, squares = self.size, float(vector.dot(vector))
+        k, vector = self.size, term if self.weights is None else self.root * term
         Q = self.Q[:k]
-        along = Q.dot(vector)
+        along, squares = Q.dot(vector), float(vector.dot(vector))
         if tolerance > RIDGE and squares - along.dot(along) < tolerance * squares / 2:
             return False  # even this rough measure of its novelty is enough to tell
         rest = vector - along.dot(Q)
@@ -72,19 +72,21 @@ class Projection:
         """Return what the model cannot imitate of a vector, or of each row of a matrix."""
         return vectors - vectors @ self.basis @ self.basis.T
 
-    def without_rows(self, rows: Index, terms: list[Array]) -> tuple[float, float]:
-        """Try the model with extra `terms`, fitted without `rows`. The fit itself is not changed.
+    def without_rows(self, rows: Index, terms: list[Array]) -> Iterator[tuple[float, float]]:
+        """Try the model without `rows`: as it is, and then with extra `terms`.
 
-        Return the RSS on the other rows, and the sum of the squared misses on those left out.
+        Yield the RSS on the other rows, and the sum of the squared misses on those left out.
         """
         # A term that is 1 on a single row leaves that row out, and its coefficient is the miss.
-        extra = np.zeros((len(rows), self.n_rows))
-        extra[range(len(rows)), rows] = 1
-        units, Q = [g / np.linalg.norm(g) for g in terms], self.Q[: self.size]
-        extra = np.array([*extra, *units]) - np.array([*Q.T[rows], *map(Q.dot, units)]) @ Q
-        coef = _solve(extra @ extra.T, extra @ self.residual)
-        residual, misses = self.residual - coef @ extra, coef[: len(rows)]
-        return float(residual @ residual), float(misses @ misses)
+        k, Q = len(rows), self.Q[: self.size]
+        extra = np.zeros((k + len(terms), self.n_rows))
+        extra[range(k), rows], extra[k:] = 1, [g / g.dot(g) ** 0.5 for g in terms]
+        extra -= np.array([*Q.T[rows], *map(Q.dot, extra[k:])]).dot(Q)
+        products, along = np.vecdot(extra[:, None], extra), extra.dot(self.residual)
+        for size in k, len(extra):
+            coef = _solve(products[:size, :size].copy(), along[:size])
+            residual = self.residual - coef.dot(extra[:size])
+            yield float(residual.dot(residual)), float(coef[:k].dot(coef[:k]))
 
     def rss_of_lines(self, X: Array, columns: list[int]) -> list[float]:
         """Return the RSS of a linear regression on these columns: of y, and of the residual."""
@@ -111,46 +113,51 @@ class Projection:
 class Triangle:
     """The fit of the last column of `data` on the others: their `coef` and their `novelty`.
 
-    Write the terms as QR. `inverse` is the inverse of R, above a row of y's coordinates along Q.
+    `leading_rss` lists the RSS of the first term alone, of the first two, and so on. Write the
+    terms as QR. `inverse` is a row of y's coordinates along Q, above the inverse of R.
     """
 
     fragile = False  # are the terms so nearly dependent that `without` must start from R again?
 
     def __init__(self, data: Array) -> None:
         k = data.shape[1] - 1
-        self.R = R = np.zeros((k + 1, k + 1))
-        R[: len(data)] = np.linalg.qr(data, mode="raw")[0].T[: k + 1]
-        R *= np.arange(k + 1) >= np.arange(k + 1)[:, None]  # np.triu takes as long as the QR
-        self._set(np.concatenate([np.linalg.inv(R[:k, :k]), R[None, :k, k]]), R.item(k, k) ** 2)
-        self.fragile = any(self.novelty < FRAGILE * np.vecdot(R.T, R.T)[:k])
+        R, below = data, np.arange(k + 1) < np.arange(k + 1)[:, None]  # np.tri is slower
+        if len(data) != k + 1 or np.count_nonzero(data[below]):  # it is not a triangle yet
+            R = np.zeros((k + 1, k + 1))
+            R[: len(data)] = np.linalg.qr(data, mode="raw")[0].T[: k + 1]
+            R[below] = 0
+        self._set(np.concatenate([R[None, :k, k], np.linalg.inv(R[:k, :k])]), [R.item(k, k) ** 2])
+        self.R, self.fragile = R, any(self.novelty < FRAGILE * np.vecdot(R.T, R.T)[:k])
 
-    def _set(self, inverse: Array, rss: float) -> None:
-        self.inverse, self.rss, self.size = inverse, rss, len(inverse) - 1
-        self.coef: Array = inverse[:-1].dot(inverse[-1])
-        self.novelty: Array = np.reciprocal(np.vecdot(inverse[:-1], inverse[:-1]))  # exercise 9.5
-
-    def leading_rss(self) -> list[float]:
-        """Return the RSS of the first term alone, of the first two, and so on."""
-        gains = [along * along for along in self.inverse[-1, :0:-1].tolist()]
-        return list(accumulate(gains, initial=self.rss))[::-1]
+    def _set(self, inverse: Array, rss: list[float]) -> None:
+        """`rss` is as much of the end of `leading_rss` as is known."""
+        terms, self.size = inverse[1:], len(inverse) - 1
+        for along in inverse[0, self.size - len(rss) : 0 : -1].tolist():
+            rss.insert(0, rss[0] + along * along)
+        self.inverse, self.leading_rss = inverse, rss
+        self.coef: Array = terms.dot(inverse[0])
+        self.novelty: Array = np.reciprocal(np.vecdot(terms, terms))  # exercise 9.5
 
     def without(self, m: int) -> "Triangle":
         """Return the fit without term m.
 
-        Row m of `inverse` says how much each column of Q uses term m. We rotate each column against
+        Its row of `inverse` says how much each column of Q uses it. We rotate each column against
         a blend of those before it, so that it uses none. The last blend is the term's new part.
         """
         if self.fragile:
             return Triangle(np.delete(self.R, m, axis=1))
-        others = np.concatenate([self.inverse[:m], self.inverse[m + 1 :]])
-        use, later = self.inverse[m, m:], others[:, m:]
+        smaller = object.__new__(Triangle)  # which has no R, and needs none
+        if m == self.size - 1:  # as it often is, and then there is nothing to rotate
+            smaller._set(self.inverse[:-1, :-1], self.leading_rss[:-1])
+            return smaller
+        others = np.concatenate([self.inverse[: m + 1], self.inverse[m + 2 :]])
+        use, later = self.inverse[m + 1, m:], others[:, m:]
         length = np.hypot.accumulate(use)
         blend = np.add.accumulate(later * use, axis=1)
-        new_part = blend.item(-1) / length.item(-1)
-        cosine, sine = length[:-1] / length[1:], use[1:] / length[1:]
-        np.subtract(cosine * later[:, 1:], sine / length[:-1] * blend[:, :-1], out=later[:, :-1])
-        smaller = object.__new__(Triangle)  # which has no R, and needs none
-        smaller._set(others[:, :-1], self.rss + new_part**2)
+        new_part, before, after = blend.item(0, -1) / length.item(-1), length[:-1], length[1:]
+        cosine, sine = before / after, use[1:] / after
+        later[:, :-1] = cosine * later[:, 1:] - sine / before * blend[:, :-1]
+        smaller._set(others[:, :-1], [self.leading_rss[-1] + new_part**2])
         return smaller
 
 

@@ -209,7 +209,6 @@ def earns_its_place(terms: list[Array], rows: Index, fit: Projection) -> bool:
 
     A true product of skewed columns does both, although most of it lies on a few rows.
     """
-    rss_before, misses_before = fit.without_rows(rows, [])
-    rss_after, misses_after = fit.without_rows(rows, terms)
+    (rss_before, misses_before), (rss_after, misses_after) = fit.without_rows(rows, terms)
     beats_luck = rss_before - rss_after > LUCKY_GAIN * rss_after / fit.n_rows
     return beats_luck and misses_after + TOLERANCE * fit.tss < ERROR_LEFT * misses_before
