@@ -68,8 +68,8 @@ def spread_of(y: Array, family: Family) -> float:
     """Return `Response.spread`. Dividing by the range first keeps the squares from overflowing."""
     if family is not GAUSSIAN or not (size := float(y.max()) - float(y.min())):
         return 1.0
-    centred = y / size - (y / size).mean()
-    return size * math.sqrt(centred @ centred / len(y))
+    centred = y / size - (y / size).sum() / len(y)
+    return size * math.sqrt(centred.dot(centred) / len(y))
 
 
 def find_classes(cells: Cells, missing: tuple[float, ...]) -> tuple[str, ...]:

@@ -228,7 +228,7 @@ def _learn_columns(
     columns = []
     for j, (name, x) in enumerate(zip(names, values, strict=True)):
         if j not in orders:
-            columns.append(_of_numbers(name, x))
+            columns.append(_of_numbers(name, x, no_gaps=ready))
             continue
         filled = ~np.isnan(x)
         x[filled] = codes = np.argsort(orders[j])[x[filled].astype(np.intp)]
@@ -239,9 +239,9 @@ def _learn_columns(
     return dict(zip(names, values, strict=True)), tuple(columns)
 
 
-def _of_numbers(name: str, x: Array) -> Column:
+def _of_numbers(name: str, x: Array, no_gaps: bool) -> Column:
     """Find the range and the median."""
-    filled = x[~np.isnan(x)]
+    filled = x.copy() if no_gaps else x[~np.isnan(x)]
     if not (n := len(filled)):
         return Column(name, high=0.0, gaps=len(x))
     if len(set(some := filled[:: n // 16 + 1].tolist())) < len(some):
@@ -249,5 +249,5 @@ def _of_numbers(name: str, x: Array) -> Column:
     else:
         filled.partition(n // 2)
     lower, upper = filled[: (n + 1) // 2], filled[n // 2 :]
-    low, below, high = lower[lower.argmin()], lower[lower.argmax()], upper[upper.argmax()]
-    return Column(name, (), float(low), float(high), float(below / 2 + upper[0] / 2), len(x) - n)
+    low, below, high = map(filled.item, (lower.argmin(), lower.argmax(), n // 2 + upper.argmax()))
+    return Column(name, (), low, high, below / 2 + upper.item(0) / 2, len(x) - n)

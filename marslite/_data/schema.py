@@ -124,17 +124,17 @@ class Schema:
     @cached_property
     def labels(self) -> tuple[str, ...]:
         """The names of the user's columns."""
-        return tuple(column.name for column in self.columns)
+        return tuple([column.name for column in self.columns])
 
     @cached_property
     def encoded(self) -> tuple[Encoded, ...]:
         """The encoded columns, in the order in which factors number them."""
-        return tuple(each for column in self.columns for each in column.encoded())
+        return tuple([each for column in self.columns for each in column.encoded()])
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The names of the encoded columns."""
-        return tuple(each.name for each in self.encoded)
+        return tuple([each.name for each in self.encoded])
 
     def column(self, name: str | int, context: str = "") -> Column:
         """Return the column of this name. An array's columns may be given by number."""

@@ -46,8 +46,8 @@ def with_fine_knots(schema: Schema, terms: tuple[Term, ...], coef: Array) -> tup
     allowed, finer = CLOSE * schema.response.spread, dict[Factor, Factor]()
     for term, c in zip(terms, coef.tolist(), strict=True):
         for f in term.factors:
-            slope = abs(c) * math.prod(_reach(schema, g) for g in term.factors if g is not f)
-            if slope * finer.get(f, f).slack > allowed:
+            slope = abs(c) * math.prod([_reach(schema, g) for g in term.factors if g is not f])
+            if slope * f.slack > allowed and slope * finer.get(f, f).slack > allowed:
                 finer[f] = replace(f, slack=allowed / slope)
     return tuple(Term(tuple(finer.get(f, f) for f in t.factors)) for t in terms) if finer else terms
 
