@@ -84,10 +84,11 @@ def prune(fit: Triangle, textbook: bool) -> tuple[list[Subset], list[float], lis
             if rss < best_rss[k] - tie and (k == len(keep) - 1 or not textbook):
                 best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss
         if len(keep) == 1:
-            return best_subsets, best_rss, removed
+            break
         m = cheapest(removal_costs(fit), tie)
         removed.append(keep.pop(m))
         fit = fit.without(m)
+    return best_subsets, best_rss, removed
 
 
 def removal_costs(fit: Triangle) -> list[float]:
