@@ -1,12 +1,11 @@
 """The mean of many MARS models, each fitted to a random part of the rows (chapter 15).
 
 A mean of sums of terms is itself a sum of terms, so an average predicts, plots, explains, saves and
-exports through the same code as one model.
+exports through the same code as one model. So does its blend with the ridge models of `_blend`.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral, Real
 from typing import Any
@@ -17,12 +16,15 @@ from joblib import Parallel, delayed
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from marslite._data.restrictions import linear_names
+from marslite._blend.features import DESIGNS, lay_out
+from marslite._blend.ridge import Part, fit_ridge
+from marslite._blend.shares import best_shares, merge
+from marslite._data.restrictions import allowed_by_number, linear_by_number, linear_names
 from marslite._data.sample import Sample, read_sample
 from marslite._model.families import GAUSSIAN
 from marslite._model.shrinking import shrink
 from marslite._model.term_sum import TermSum
-from marslite.basis import Array, Term
+from marslite.basis import Array
 from marslite.explain import knots
 from marslite.model import Model, fit_sample
 from marslite.settings import Settings
@@ -43,13 +45,16 @@ class Average(TermSum):
     Attributes
     ----------
     terms, coef
-        The terms of all the members, and their mean coefficients.
+        The terms of all its parts, and their coefficients in the blend.
     members : tuple of Model
-        The models that were averaged.
+        The MARS models that were averaged.
+    shares : dict
+        How much of a prediction comes from the mean of the "members", and how much from the ridge
+        models of "ramps" and of "lines". A part with no share is left out.
     oob_error : float
-        The out-of-bag error: each row is predicted by the members that were fitted without it.
-        It is the mean deviance, which for "gaussian" is the mean squared error. It is a little
-        gloomy, as only some of the members take part.
+        The out-of-bag error: each row is predicted by the members, and the ridge models, as fitted
+        without it. It is the mean deviance, which for "gaussian" is the mean squared error. It
+        also helped to choose the blend, so on a small table it is a little hopeful.
     n_rows : int
         The number of training rows, without those of weight zero.
     """
@@ -57,6 +62,7 @@ class Average(TermSum):
     members: tuple[Model, ...]
     oob_error: float
     n_rows: int
+    shares: dict[str, float] = field(default_factory=lambda: {"members": 1.0})
 
     KIND = "average"
 
@@ -92,8 +98,10 @@ class Average(TermSum):
 
     def _overview(self) -> list[str]:
         sizes, used = [len(member.terms) for member in self.members], self.used_columns
+        shares = ", ".join(f"{name} {share:.0%}" for name, share in self.shares.items())
         return [
             f"The mean of {len(sizes)} models of {min(sizes)} to {max(sizes)} terms",
+            *[f"Blended with ridge: {shares}"] * (len(self.shares) > 1),
             f"{len(self.terms)} terms in all, on {len(used)} of {len(self.columns)} columns",
             f"Columns used: {', '.join(used) or 'none'}",
             f"Out-of-bag error {self.oob_error:.7g}",
@@ -107,6 +115,7 @@ def fit_average(
     n_models: int = 20,
     row_share: float = 0.75,
     degree: int | None = None,
+    blend: bool = True,
     seed: int = 0,
     n_jobs: int | None = None,
     progress: bool = True,
@@ -116,7 +125,7 @@ def fit_average(
     missing: Any = (),
     **settings: Any,
 ) -> Average:
-    """Fit MARS to many random parts of the rows, and return the mean of the models.
+    """Fit MARS to many random parts of the rows, and blend the mean of the models with ridge.
 
     Parameters
     ----------
@@ -131,6 +140,11 @@ def fit_average(
     degree : int
         By default each part is fitted at degrees 1 and 2, and the out-of-bag error decides how many
         members have each. A mixture often predicts better than either alone.
+    blend : bool
+        Whether the out-of-bag error may give up to three quarters of the prediction to two ridge
+        models, on the members' columns and their pairs: one of ramps, and one of straight lines.
+        They obey `degree`, `linear` and `allowed`, and no other setting of the search. False gives
+        the plain mean, which usually predicts worse but has far fewer terms.
     seed : int
         Decides each member's rows. The result does not depend on `n_jobs`.
     n_jobs : int
@@ -151,6 +165,8 @@ def fit_average(
         raise ValueError(f"n_models must be a whole number of at least 2, not {n_models!r}.")
     if not isinstance(row_share, Real) or not 0 < float(row_share) < 1:
         raise ValueError(f"row_share must be a share between 0 and 1, not {row_share!r}.")
+    if blend not in (True, False):
+        raise TypeError(f"blend must be True or False, not {blend!r}.")
     sample = X  # an estimator has read its rows already
     if not isinstance(X, Sample):
         sample = read_sample(X, y, weights, names=names, family=family, missing=missing)
@@ -160,10 +176,24 @@ def fit_average(
         settings["penalty"] = Settings().knot_penalty(len(sample.schema.names)) / 2
     degrees = (1, 2) if degree is None else (degree,)
     jobs = [delayed(_fit_bag)(sample, bag, degrees, **settings) for bag in bags]
-    fitted = Parallel(n_jobs, return_as="generator")(jobs)
-    bar = tqdm(fitted, "Fitting", n_models, leave=False, disable=not progress, delay=QUIET_SECONDS)
-    members, error = _best_mixture(sample, bags, list(bar))
-    return Average(sample.schema, *_mean_terms(members), members, error, len(sample))
+    shown = {"leave": False, "disable": not progress, "delay": QUIET_SECONDS}
+    trials = list(tqdm(Parallel(n_jobs, return_as="generator")(jobs), "Fitting", n_models, **shown))
+    members, out_of_bag = _best_mixture(sample, bags, trials)
+    terms = [term for member in members for term in member.terms]
+    mean = np.concatenate([member.coef for member in members]) / n_models
+    parts = {"members": Part(terms, mean, out_of_bag)}
+
+    no_knots = linear_by_number(sample.schema, settings["linear"])
+    permitted = allowed_by_number(sample.schema, settings.get("allowed"))
+
+    def allowed(columns: tuple[int, ...]) -> bool:
+        return len(columns) <= max(degrees) and permitted(columns)
+
+    start = sample.total(*merge(terms, mean))
+    for name in tqdm(DESIGNS if blend else (), "Blending", **shown):
+        if blocks := lay_out(sample, terms, DESIGNS[name], no_knots, allowed):
+            parts[name] = fit_ridge(sample, blocks, start)
+    return _blended(sample, members, parts)
 
 
 def _bags(y: Array, n_models: int, share: float, rng: np.random.Generator) -> Iterator[Mask]:
@@ -194,30 +224,31 @@ def _kinds(model: Model) -> Iterator[Model]:
 
 def _best_mixture(
     sample: Sample, bags: Sequence[Mask], trials: Sequence[list[Trial]]
-) -> tuple[tuple[Model, ...], float]:
+) -> tuple[tuple[Model, ...], Array]:
     """Give each bag in turn the kind of member that best lowers the out-of-bag error.
 
-    A kind is judged by its mean over all the bags, which is far steadier than one member.
+    A kind is judged by its mean over all the bags, which is far steadier than one member. Return
+    the members and their out-of-bag sums, with NaN for a row that is in every bag.
     """
     totals, votes = np.zeros((len(trials[0]), len(sample))), len(bags) - np.sum(bags, axis=0)
     for bag, tried in zip(bags, trials, strict=True):
         totals[:, ~bag] += [sums for _, sums in tried]
-    scored, family = votes > 0, sample.schema.response.family
-    kinds, y, weights = totals[:, scored] / votes[scored], sample.y[scored], sample.row_weights
-    members, total = [], np.zeros(len(y))
+    kinds, family = totals / np.where(votes, votes, np.nan), sample.schema.response.family
+    members, total = [], np.zeros(len(sample))
     for count, tried in enumerate(trials, start=1):
-        errors = family.deviance(y, family.mean((total + kinds) / count)) @ weights[scored]
-        best = int(errors.argmin())
+        misses = family.deviance(sample.y, family.mean((total + kinds) / count))
+        best = int(np.nansum(misses * sample.row_weights, axis=1).argmin())
         members.append(tried[best][0])
         total += kinds[best]
-    return tuple(members), float(errors[best] / (weights[scored].sum() or 1))
+    return tuple(members), total / len(members)
 
 
-def _mean_terms(members: Sequence[Model]) -> tuple[tuple[Term, ...], Array]:
-    """Return each of the members' terms once, and its mean coefficient."""
-    coef: dict[Term, float] = defaultdict(float)
-    for member in members:
-        for term, value in zip(member.terms, member.coef, strict=True):
-            in_order = sorted(term.factors, key=lambda factor: factor.column)  # a*b is b*a
-            coef[Term(tuple(in_order))] += value / len(members)
-    return tuple(coef), np.array(list(coef.values()))
+def _blended(sample: Sample, members: tuple[Model, ...], parts: dict[str, Part]) -> Average:
+    """Add up the parts, in the shares that predict best on the rows that they have not seen."""
+    scored = ~np.isnan(parts["members"].unseen)
+    unseen = np.array([part.unseen[scored] for part in parts.values()])
+    best, error = best_shares(sample.take(scored), unseen) if scored.any() else ([1.0], 0.0)
+    shares = {name: float(share) for name, share in zip(parts, best, strict=False) if share}
+    terms = (term for name in shares for term in parts[name].terms)
+    coef = np.concatenate([share * parts[name].coef for name, share in shares.items()])
+    return Average(sample.schema, *merge(terms, coef), members, error, len(sample), shares)

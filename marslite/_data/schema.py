@@ -219,10 +219,10 @@ class Rows:
         """Return the basis matrix of some terms."""
         return np.array([self.term(term) for term in terms]).T
 
-    def chunks(self) -> Iterator[tuple[slice, "Rows"]]:
+    def chunks(self, size: int = CHUNK) -> Iterator[tuple[slice, "Rows"]]:
         """Yield a few rows at a time, each with their place among all."""
-        for start in range(0, len(self), CHUNK):
-            place = slice(start, min(start + CHUNK, len(self)))
+        for start in range(0, len(self), size):
+            place = slice(start, min(start + size, len(self)))
             values = {name: np.ascontiguousarray(x[place]) for name, x in self.values.items()}
             yield place, Rows(self.schema, values, place.stop - start)
 

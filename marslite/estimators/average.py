@@ -15,6 +15,7 @@ class _Averaged(Base):
     degree: int | None = None
     n_models: int | None = None
     row_share: float | None = None
+    blend: bool = True
     random_state: int | None = 0
     n_jobs: int | None = None
 
@@ -30,8 +31,8 @@ class _Averaged(Base):
 class MARSAverageRegressor(_Averaged, MARSRegressor):
     """A `MARSRegressor` whose `model_` is an `Average`.
 
-    It also takes `n_models`, `row_share`, `n_jobs` and `random_state` (the seed). A setting that
-    is None has the default of `fit_average`.
+    It also takes `n_models`, `row_share`, `blend`, `n_jobs` and `random_state` (the seed). A
+    setting that is None has the default of `fit_average`.
 
     Examples
     --------

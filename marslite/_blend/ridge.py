@@ -1,0 +1,96 @@
+"""Fit many features by ridge regression, a few rows at a time, and predict each row without it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from marslite._blend.features import Block
+from marslite._data.sample import Sample
+from marslite._model.families import TINY
+from marslite.basis import Array, Term
+
+ROWS_AT_ONCE = 2048  # with 2,000 features, this many rows take 30 MB
+RIDGES = np.logspace(-10, 3, 40)  # to choose from, in units of one row's sum of squares
+ROUNDING = 1e-12  # a smaller share of a sum of squares, or of a row's own weight, is rounding error
+MIN_VARIANCE = 1e-6  # of a probability or a count: a row that seems surer could not be corrected
+
+
+class Part(NamedTuple):
+    """A model that may go into a blend. A term may appear more than once."""
+
+    terms: list[Term]
+    coef: Array
+    unseen: Array  # its sum on each row, when it is fitted without that row
+
+
+class Solution(NamedTuple):
+    """A ridge regression. Along each of its `axes`, the slope is a match divided by a size."""
+
+    surprise: float  # -2 log(the probability of y), apart from a constant
+    slopes: Array
+    axes: Array
+    sizes: Array  # the ridge included
+
+
+def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
+    """Fit the features, with their products only if those make y more probable.
+
+    For a probability or a count, this is one step of Newton's method from the sums in `start`.
+    """
+    family = sample.schema.response.family
+    variance = np.maximum(family.variance(family.mean(start)), MIN_VARIANCE)
+    z, w = start + (sample.y - family.mean(start)) / variance, sample.row_weights * variance
+    level = np.average(z, weights=w)
+    z -= level
+
+    centre, gram, match = _sums(sample, blocks, z, w)
+    ends = np.cumsum([block.mix.shape[1] for block in blocks])
+    counts = sorted({sum(block.degree == 1 for block in blocks), len(blocks)})
+    widths, tss = {n: ends[n - 1] for n in counts}, w @ z**2
+    tried = {n: solve(gram[:k, :k], match[:k], tss, len(z)) for n, k in widths.items()}
+    count = min(tried, key=lambda n: tried[n].surprise)
+    _, slopes, axes, sizes = tried[count]
+    blocks, centre = blocks[:count], centre[: len(slopes)]
+
+    unseen = np.empty(len(z))
+    for place, F in _features(sample, blocks):  # appendix A: leaving a row out needs no refit
+        F -= centre
+        leverage = w[place] * (1 / w.sum() + (F @ axes) ** 2 @ (1 / sizes))
+        unseen[place] = z[place] - (z[place] - F @ slopes) / np.maximum(1 - leverage, ROUNDING)
+
+    own = zip(blocks, np.split(slopes, ends[: count - 1]), strict=True)
+    coef = np.hstack([level - centre @ slopes, *(block.mix @ some for block, some in own)])
+    return Part([Term(), *(term for block in blocks for term in block.terms)], coef, level + unseen)
+
+
+def solve(gram: Array, match: Array, tss: float, n_rows: int) -> Solution:
+    """Take the ridge that makes y most probable, if all slopes are random with one variance.
+
+    The leave-one-out error could choose too, but on a small table it often picks far too little.
+    """
+    sizes, axes = np.linalg.eigh(gram)
+    sizes, match = np.maximum(sizes, 0), match @ axes
+    ridges = RIDGES[:, None] * sizes.sum() / n_rows
+    unexplained = np.maximum(tss - (match**2 / (sizes + ridges)).sum(axis=1), ROUNDING * tss + TINY)
+    surprise = (n_rows - 1) * np.log(unexplained) + np.log1p(sizes / ridges).sum(axis=1)
+    sizes += ridges[surprise.argmin()]
+    return Solution(surprise.min(), axes @ (match / sizes), axes, sizes)
+
+
+def _sums(sample: Sample, blocks: list[Block], z: Array, w: Array) -> tuple[Array, Array, Array]:
+    """Return the features' means, and their centred dot products with each other and with z."""
+    size = sum(block.mix.shape[1] for block in blocks)
+    centre, gram, match = np.zeros(size), np.zeros((size, size)), np.zeros(size)
+    for place, F in _features(sample, blocks):
+        centre += w[place] @ F
+        match += (w[place] * z[place]) @ F
+        F *= np.sqrt(w[place, None])
+        gram += F.T @ F
+    centre /= w.sum()
+    return centre, gram - w.sum() * np.outer(centre, centre), match
+
+
+def _features(sample: Sample, blocks: list[Block]) -> Iterator[tuple[slice, Array]]:
+    for place, rows in sample.chunks(ROWS_AT_ONCE):
+        yield place, np.vstack([block.mix.T @ rows.basis(block.terms).T for block in blocks]).T
