@@ -247,8 +247,9 @@ def _blended(sample: Sample, members: tuple[Model, ...], parts: dict[str, Part])
     """Add up the parts, in the shares that predict best on the rows that they have not seen."""
     scored = ~np.isnan(parts["members"].unseen)
     unseen = np.array([part.unseen[scored] for part in parts.values()])
-    best, error = best_shares(sample.take(scored), unseen) if scored.any() else ([1.0], 0.0)
-    shares = {name: float(share) for name, share in zip(parts, best, strict=False) if share}
+    family, weights = sample.schema.response.family, sample.row_weights[scored]
+    best, error = best_shares(family, sample.y[scored], weights, unseen)
+    shares = {name: float(share) for name, share in zip(parts, best, strict=True) if share}
     terms = (term for name in shares for term in parts[name].terms)
     coef = np.concatenate([share * parts[name].coef for name, share in shares.items()])
     return Average(sample.schema, *merge(terms, coef), members, error, len(sample), shares)

@@ -1,4 +1,4 @@
-"""An average is the mean of its members, and goes wherever a model goes."""
+"""An average is the mean of its members, blended with ridge, and goes wherever a model goes."""
 
 import pickle
 
@@ -34,15 +34,22 @@ def average():
 
 
 @pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
-def test_it_is_the_mean_of_its_members_and_survives_saving_and_export(family, tmp_path):
+def test_without_the_blend_it_is_the_mean_of_its_members(family):
     X, y = mixed(family)
     weights = np.arange(len(X)) % 4
-    average = fit_average(X, y, family=family, weights=weights, n_models=4)
+    average = fit_average(X, y, family=family, weights=weights, n_models=4, blend=False)
     each = [member.predict(X, scale="link") for member in average.members]
     assert np.ptp(each, axis=0).max() > 0.01
     np.testing.assert_allclose(average.predict(X, scale="link"), np.mean(each, axis=0), atol=1e-9)
     assert average.n_rows == np.count_nonzero(weights)
+    assert average.shares == {"members": 1} and "Blended" not in str(average)
 
+
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "poisson"])
+def test_a_blend_survives_saving_and_export(family, tmp_path):
+    X, y = mixed(family)
+    average = fit_average(X, y, family=family, weights=np.arange(len(X)) % 4, n_models=4)
+    assert 0.25 <= average.shares["members"] < 1 == pytest.approx(sum(average.shares.values()))
     average.save(tmp_path / "average.json")
     for copy in marslite.load(tmp_path / "average.json"), pickle.loads(pickle.dumps(average)):
         assert np.array_equal(copy.predict(X), average.predict(X))
@@ -70,9 +77,10 @@ def test_it_predicts_better_than_one_model_and_knows_roughly_how_well(noise):
 def test_the_out_of_bag_error_does_not_flatter_a_fit_to_noise():
     rng = np.random.default_rng(0)
     X, y = rng.random((100, 5)), rng.normal(size=100)
-    unshrunk = fit_average(X, y, penalty=0, ridge=0)
+    unshrunk = fit_average(X, y, penalty=0, ridge=0, blend=False)
     assert np.mean((unshrunk.predict(X) - y) ** 2) < 0.8 * y.var() < y.var() < unshrunk.oob_error
-    assert y.var() < fit_average(X, y).oob_error < unshrunk.oob_error
+    assert y.var() < fit_average(X, y, blend=False).oob_error < unshrunk.oob_error
+    assert y.var() < fit_average(X, y).oob_error
 
 
 def test_the_seed_decides_the_result_and_the_workers_do_not(average):
@@ -131,6 +139,21 @@ def test_the_data_decide_how_many_members_have_products():
 def test_the_data_decide_how_many_members_are_shrunk():
     clean, noisy = (fit_average(*make_friedman(150, noise=s), n_models=8) for s in (0.1, 6))
     assert sum(m.ridge > 0 for m in clean.members) < 4 < sum(m.ridge > 0 for m in noisy.members)
+
+
+def test_the_band_is_the_members_spread_about_the_curve_and_stays_a_probability():
+    X, y = mixed("binomial")
+    average = fit_average(X, y, family="binomial", n_models=6)
+    ax = plots.one_slice(average, X, "a", scale="link", ax=plt.subplots()[1])
+    x, centre = ax.lines[0].get_xydata().T
+    held = {"at": explain.medians(average, X), "grid": {"a": x}, "scale": "link"}
+    each = np.array([explain.slice_values(m, X, "a", **held) for m in average.members])
+    band = ax.collections[0].get_paths()[0].vertices
+    expected = centre[0] + np.quantile(each[:, 0], [0.1, 0.9]) - each[:, 0].mean()
+    np.testing.assert_allclose(np.unique(band[band[:, 0] == x[0], 1]), expected)
+    ax = plots.one_slice(average, X, "a", at={"b": 1, "kind": "q"}, ax=plt.subplots()[1])
+    assert 0.99 < ax.collections[0].get_paths()[0].vertices[:, 1].max() <= 1
+    plt.close("all")
 
 
 @pytest.mark.parametrize("bad", [{"n_models": 1}, {"n_models": 2.5}, {"row_share": 1}])

@@ -41,7 +41,7 @@ class Block(NamedTuple):
     def times(self, other: "Block") -> "Block":
         """Return the product of each of these features with each of the other block's."""
         terms = [Term(a.factors + b.factors) for a in self.terms for b in other.terms]
-        return Block(terms, np.kron(self.mix, other.mix))
+        return Block(terms, np.kron(self.mix, other.mix).astype(float))
 
     def scaled(self, variance: float) -> "Block":
         """Return features that a ridge holds back less, the larger `variance` is."""

@@ -47,7 +47,7 @@ def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
     centre, gram, match = _sums(sample, blocks, z, w)
     ends = np.cumsum([block.mix.shape[1] for block in blocks])
     counts = sorted({sum(block.degree == 1 for block in blocks), len(blocks)})
-    widths, tss = {n: ends[n - 1] for n in counts}, w @ z**2
+    widths, tss = {n: ends[n - 1] for n in counts}, float(w @ z**2)
     tried = {n: solve(gram[:k, :k], match[:k], tss, len(z)) for n, k in widths.items()}
     count = min(tried, key=lambda n: tried[n].surprise)
     _, slopes, axes, sizes = tried[count]

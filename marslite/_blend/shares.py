@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from marslite._data.sample import Sample
+from marslite._model.families import Family
 from marslite.basis import Array, Term
 
 STEPS = 20  # shares go in twentieths: the error changes little between those
@@ -14,21 +14,20 @@ MEMBERS_KEEP = 5  # twentieths. Their out-of-bag error is gloomy, and they are t
 FEE = 1  # in noise variances, for each ridge model: about what its share would gain by luck
 
 
-def best_shares(scored: Sample, unseen: Array) -> tuple[Array, float]:
+def best_shares(family: Family, y: Array, weights: Array, unseen: Array) -> tuple[Array, float]:
     """Return the shares with the lowest error on rows that the parts have not seen, and that error.
 
     `unseen` has each part's sums on those rows, the members' first. They win a tie.
     """
-    family, spare = scored.schema.response.family, STEPS - MEMBERS_KEEP
-    others = [
-        each for each in product(range(spare + 1), repeat=len(unseen) - 1) if sum(each) <= spare
-    ]
-    choices = np.array([[STEPS - sum(each), *each] for each in others]) / STEPS
-    misses = (family.deviance(scored.y, family.mean(shares @ unseen)) for shares in choices)
-    errors = np.array([np.average(each, weights=scored.weights) for each in misses])
-    fees = FEE * np.count_nonzero(choices[:, 1:], axis=1) / len(scored)
-    best = np.argmin(errors * (1 + fees))
-    return choices[best], float(errors[best])
+    spare = STEPS - MEMBERS_KEEP
+    others = product(range(spare + 1), repeat=len(unseen) - 1)
+    choices = (
+        np.array([[STEPS - sum(each), *each] for each in others if sum(each) <= spare]) / STEPS
+    )
+    errors = np.array([family.deviance(y, family.mean(c @ unseen)) @ weights for c in choices])
+    fees = FEE * np.count_nonzero(choices[:, 1:], axis=1)
+    best = np.argmin(errors * (len(y) + fees))  # the noise variance is about the error over len(y)
+    return choices[best], float(errors[best] / (weights.sum() or 1))
 
 
 def merge(terms: Iterable[Term], coef: Iterable[float]) -> tuple[tuple[Term, ...], Array]:

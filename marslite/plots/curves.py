@@ -39,8 +39,8 @@ def slices(
 ) -> Panels:
     """Plot the prediction against each column in turn, on one scale, with knots and a rug.
 
-    An average has a band that holds the middle 80% of its members. It shows how much they
-    disagree, and is no prediction interval. For that band, pass what `fit_intervals` returned.
+    An average has a band that shows how far the middle 80% of its members stray from their mean.
+    It is no prediction interval. For that band, pass what `fit_intervals` returned.
 
     Parameters
     ----------
@@ -134,8 +134,10 @@ def _heights(thing: Drawn, view: View, ruler: Ruler) -> Array:
 
     if isinstance(thing, Intervals):
         return thing.ends(curve)
-    low, high = np.quantile([curve(model) for model in members(thing)], BAND, axis=0)
-    return np.array([low, curve(thing), high])
+    centre, each = curve(thing), np.array([curve(model) for model in members(thing)])
+    band = centre + np.quantile(each - each.mean(axis=0), BAND, axis=0)
+    low, high = band if view.straight else band.clip(*thing.family.limits)
+    return np.array([low, centre, high])
 
 
 def _draw(ax: Axes, thing: Drawn, view: View, ruler: Ruler, upright: bool) -> Array:

@@ -1,0 +1,128 @@
+"""The ridge models of an average: their arithmetic, the user's rules, and what they gain."""
+
+import numpy as np
+import pytest
+
+from marslite._blend import ridge
+from marslite._blend.features import DESIGNS, lay_out, ramps
+from marslite._data.sample import read_sample
+from marslite.averaging import fit_average
+from marslite.basis import Factor, Term
+
+
+def table(n=80, seed=0):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([rng.lognormal(size=n), -rng.lognormal(size=n), rng.random(n) < 0.3])
+    return X, np.log(X[:, 0]) * (1 + 3 * X[:, 2]) + 0.3 * rng.normal(size=n)
+
+
+def faint(n, seed=0):
+    """Many small effects, which a search passes over."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(-2, 2, (n, 10))
+    truth = 0.3 * np.sin(1.5 * X).sum(axis=1)
+    return X, truth + rng.normal(size=n), truth
+
+
+def blocks_of(sample, design="ramps"):
+    chosen = [Term() * Factor(j, "", "linear", 0) for j in range(sample.X.shape[1])]
+    return lay_out(sample, chosen, DESIGNS[design], (), lambda columns: True)
+
+
+def features(sample, blocks):
+    return np.hstack([sample.basis(block.terms) @ block.mix for block in blocks])
+
+
+@pytest.mark.parametrize("column", [0, 1])  # one has a long tail above, and the other below
+def test_each_ramp_rises_across_its_own_part_and_the_outer_ones_run_on(column):
+    sample = read_sample(*table())
+    block, x = ramps(sample, column, 4), sample.X[:, column]
+    cuts = np.quantile(x, [0, 0.25, 0.5, 0.75, 1], method="nearest")
+    wide = np.linspace(x.min() - 5, x.max() + 5, 200)
+    found = features(read_sample(np.column_stack([wide] * 3)), [block])
+    expected = ((wide[:, None] - cuts[:-1]) / np.diff(cuts)).clip(
+        [-np.inf, 0, 0, 0], [1, 1, 1, np.inf]
+    )
+    found, expected = found - found[0], expected - expected[0]
+    np.testing.assert_allclose(found / found[-1, 0] * expected[-1, 0], expected, atol=1e-9)
+    np.testing.assert_allclose(features(sample, [block]).mean(axis=0), 0, atol=1e-12)
+    assert features(sample, [block]).var(axis=0).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_the_fit_and_its_unseen_sums_are_those_of_plain_ridge_regression(design, monkeypatch):
+    monkeypatch.setattr(ridge, "RIDGES", np.array([0.1]))
+    monkeypatch.setattr(ridge, "ROWS_AT_ONCE", 30)
+    sample = read_sample(*table(), 1 + np.arange(80) % 3)
+    blocks, y, w = blocks_of(sample, design), sample.y, sample.weights
+    part = ridge.fit_ridge(sample, blocks, 0 * y)
+
+    F = features(sample, blocks)
+    price = 0.1 * np.trace(np.cov(F.T, aweights=w, ddof=0))
+    B, penalty = np.column_stack([np.ones(80), F]), price * np.diag([0] + [1] * F.shape[1])
+
+    def refit(w):
+        return B @ np.linalg.solve(B.T * w @ B + penalty, B.T @ (w * y))
+
+    np.testing.assert_allclose(sample.total(part.terms, part.coef), refit(w), atol=1e-8)
+    left_out = [refit(w * (np.arange(80) != i))[i] for i in range(80)]
+    np.testing.assert_allclose(part.unseen, left_out, atol=1e-8)
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_products_are_kept_only_where_the_data_has_them(design):
+    X, y = table(300)
+    additive = X[:, 0] + X[:, 2] + np.random.default_rng(1).normal(size=300)
+    for target, degree in (y, 2), (additive, 1):
+        sample = read_sample(X, target)
+        part = ridge.fit_ridge(sample, blocks_of(sample, design), 0 * y)
+        assert max(term.degree for term in part.terms) == degree
+
+
+def test_the_blend_gains_on_faint_effects():
+    X_new, _, truth = faint(2000, seed=99)
+    for seed in range(3):
+        average = fit_average(*faint(250, seed)[:2], n_models=8)
+        plain = np.mean([member.predict(X_new) for member in average.members], axis=0)
+        assert np.mean((average.predict(X_new) - truth) ** 2) < np.mean((plain - truth) ** 2)
+
+
+def test_an_exact_fit_stays_exact_and_short():
+    x = np.arange(60.0) % 9
+    average = fit_average(x, abs(x - 3))
+    assert average.shares == {"members": 1} and len(average.terms) == 3
+    np.testing.assert_allclose(average.predict([-5, 20]), [8, 17])
+
+
+def test_a_constant_y_is_predicted():
+    average = fit_average(table()[0], np.full(80, 7.0), weights=1 + np.arange(80) % 2, n_models=2)
+    np.testing.assert_allclose(average.predict(table()[0]), 7)
+    assert average.oob_error == 0
+
+
+def test_the_blend_obeys_degree_linear_and_allowed():
+    X, y = table(200)
+    free = fit_average(X, y, n_models=4)
+    assert {("x0", "x2"), ("x1",)} <= set(map(free.term_columns, free.terms))
+    additive = fit_average(X, y, n_models=4, degree=1)
+    straight = fit_average(X, y, n_models=4, linear=["x0"])
+    never = {("x1",), ("x0", "x2")}
+    banned = fit_average(X, y, n_models=4, allowed=lambda names: names not in never)
+    assert all(len(average.shares) > 1 for average in (additive, straight, banned))
+    assert max(term.degree for term in additive.terms) == 1
+    assert {f.kind for t in straight.terms for f in t.factors if f.name == "x0"} == {"linear"}
+    assert not never & set(map(banned.term_columns, banned.terms))
+
+
+def test_units_and_origins_do_not_matter_and_a_far_row_costs_no_digits():
+    X, y = table(200)
+    X[0, :2] *= 1e7
+    sample, moved = read_sample(X, y), read_sample(X * [1e-6, 1e5, 3] + [0, 0, 2000], 1e4 * y + 1e9)
+    one, other = (ridge.fit_ridge(s, blocks_of(s), 0 * y) for s in (sample, moved))
+    sums = moved.total(other.terms, other.coef)
+    np.testing.assert_allclose((sums - 1e9) / 1e4, sample.total(one.terms, one.coef), atol=1e-6)
+
+
+def test_blend_must_be_true_or_false():
+    with pytest.raises(TypeError, match="blend must be True or False"):
+        fit_average(*table(), blend="no")
