@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,11 +16,15 @@ from benchmarks.report import Report, Row, duration
 from benchmarks.rivals import RIVALS
 from marslite.averaging import fit_average
 
-# The rivals take half an hour, and do not change with marslite. Delete this to run them again.
+# The rivals take hours, and do not change with marslite. Delete this to run them again.
 KEPT = Path(__file__).parents[1] / "_build" / "rivals.json"
 VERSIONS = ", ".join(f"{name} {version(name)}" for name in ("scikit-learn", "interpret-core"))
-# One fit of the Explainable Boosting Machine takes many minutes on a table with more cells.
+# One fit of the Explainable Boosting Machine takes minutes on a table with more cells.
 EBM_CELLS = 20_000
+OURS: dict[str, Fitter] = {
+    "plain mean": partial(fit_average, blend=False, progress=False),
+    "average": partial(fit_average, progress=False),
+}
 HALVES = {"tuning half": list(tables.TABLES)[::2], "other half": list(tables.TABLES)[1::2]}
 METHOD = (
     f"Held-out mean squared error from {tables.FOLDS} folds, as a multiple of that of earth at "
@@ -28,16 +32,16 @@ METHOD = (
     "on the tuning half, which is the first table, the third and so on. The rivals are "
     "scikit-learn's `HistGradientBoostingRegressor` and `RandomForestRegressor`, additive cubic "
     "splines with a ridge penalty, and the Explainable Boosting Machine (EBM). The EBM is slow, so "
-    f"it meets only the tables of under {EBM_CELLS:,} cells, which suit an average best, and only "
-    "their first fold. The last column is the average on those same rows. Means are geometric. "
+    f"on a table of {EBM_CELLS:,} cells or more it meets only the first fold. The last column is "
+    "the average on the same rows as the EBM. The plain mean is `blend=False`. Means are geometric. "
     "Times are processor time to fit and predict one fold."
 )
 
 
-def rival(method: str, name: str, measure: Callable[[Fitter], Score]) -> Score:
+def rival(method: str, name: str, n_folds: int, measure: Callable[[Fitter], Score]) -> Score:
     """Return a rival's score on a table, from an earlier run if there was one."""
     kept = json.loads(KEPT.read_text()) if KEPT.exists() else {}
-    key = f"{method} on {name}; {VERSIONS}"
+    key = f"{method} on {name}, {n_folds} folds; {VERSIONS}"
     if key not in kept:
         kept[key] = measure(RIVALS[method])
         KEPT.parent.mkdir(exist_ok=True)
@@ -45,28 +49,27 @@ def rival(method: str, name: str, measure: Callable[[Fitter], Score]) -> Score:
     return Score(*kept[key])
 
 
-def heat(r: R, name: str, rivals: list[str], label: str, n_folds: int) -> dict[str, Score]:
-    """Score the average and some rivals on a table, each error as a multiple of earth's."""
+def heat(r: R, name: str) -> dict[str, Score]:
+    """Score every method on a table, each error as a multiple of earth's on the same rows."""
     X, y = tables.load(r, name)
-    if "EBM" in rivals and X.size >= EBM_CELLS:
-        return {}
     folds = tables.shuffled_folds(len(y))[:1]
-    measure = partial(score, X=X, y=y, shuffles=folds, n_folds=n_folds)
-    scores = {method: rival(method, name, measure) for method in rivals}
-    scores[label] = measure(partial(fit_average, progress=False))
-    earth = score_earth(r, 1, y, folds, n_folds).error
-    return {method: Score(each.error / earth, each.seconds) for method, each in scores.items()}
+
+    @cache
+    def result(method: str, n_folds: int) -> Score:
+        measure = partial(score, X=X, y=y, shuffles=folds, n_folds=n_folds)
+        found = measure(OURS[method]) if method in OURS else rival(method, name, n_folds, measure)
+        return Score(found.error / score_earth(r, 1, y, folds, n_folds).error, found.seconds)
+
+    ebm_folds = tables.FOLDS if X.size < EBM_CELLS else 1
+    scores = {m: result(m, tables.FOLDS) for m in ("boosting", "forest", "splines", *OURS)}
+    last = {"EBM": "EBM", "average, same rows": "average"}
+    return scores | {label: result(method, ebm_folds) for label, method in last.items()}
 
 
 def run(report: Report) -> None:
     """Run the contest."""
     with start_r(*tables.PACKAGES) as r:
-        results = {
-            name: heat(r, name, ["boosting", "forest", "splines"], "average", tables.FOLDS)
-            | heat(r, name, ["EBM"], "average, same rows", 1)
-            for name in tables.TABLES
-            if report.wants(name)
-        }
+        results = {name: heat(r, name) for name in tables.TABLES if report.wants(name)}
         versions = r.versions()
     if not results:
         return

@@ -114,9 +114,9 @@ def round_knot(knot: float, slack: float) -> float:
 def printing_slack(x: Array, knot: float) -> float:
     """Return how far a knot on x may be rounded: not noticeably, and never onto another knot."""
     distance = abs(x - knot)
-    farthest = distance.item(distance.argmax())
+    farthest = float(distance.max())
     distance[distance == 0] = farthest
-    return min(1e-5 * farthest, 0.01 * distance.item(distance.argmin()))
+    return min(1e-5 * farthest, 0.01 * float(distance.min()))
 
 
 def as_matrix(X: ArrayLike) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from marslite.basis import Factor
+from marslite.basis import Factor, hinge
 from marslite.exercises import check
 from marslite.exercises.judging import diagnose
 
@@ -53,3 +53,21 @@ def check_best_angle(best_angle: Callable[..., Any]) -> None:
         }
         advice = "turn each angle into radians, and keep the one whose fit has the lowest GCV"
         diagnose(best_angle(X, y, angles), angle, mistakes, advice)
+
+
+@check
+def check_rounded_exactly(rounded_exactly: Callable[..., Any]) -> None:
+    """Check exercise 16.4."""
+    x = np.arange(-2.0, 9)
+    for knot, reach in [(3, 2), (2.5, 4)]:
+        knots = knot + reach * (np.arange(-2000, 2000) + 0.5) / 2000
+        want, parabola = hinge(x[:, None] - knots).mean(axis=1), (x - knot + reach) ** 2 / reach
+        inside, sharp = abs(x - knot) < reach, hinge(x - knot)
+        mistakes = {
+            "that is the sharp hinge": sharp,
+            "beyond the reach, it is the plain hinge": parabola / 4,
+            "above the reach, it is the plain hinge": (x > knot - reach) * parabola / 4,
+            "the slope of a square is twice its base": np.where(inside, parabola / 2, sharp),
+        }
+        advice = "inside the reach it is a parabola, which starts flat at knot - reach"
+        diagnose(rounded_exactly(x, knot, reach), want, mistakes, advice)

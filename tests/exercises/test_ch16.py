@@ -24,6 +24,8 @@ MISTAKES = {
     "not its position": (ch16.check_best_angle, lambda X, y, angles: 1),
     "the cosine goes with": (ch16.check_best_angle, lambda X, y, angles: 60),
     "into radians": (ch16.check_best_angle, lambda X, y, angles: 150),
+    "the sharp hinge": (ch16.check_rounded_exactly, lambda x, t, r: np.maximum(x - t, 0)),
+    "beyond the reach": (ch16.check_rounded_exactly, lambda x, t, r: (x - t + r) ** 2 / (4 * r)),
 }
 
 
