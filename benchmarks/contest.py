@@ -33,8 +33,8 @@ METHOD = (
     "scikit-learn's `HistGradientBoostingRegressor` and `RandomForestRegressor`, additive cubic "
     "splines with a ridge penalty, and the Explainable Boosting Machine (EBM). The EBM is slow, so "
     f"on a table of {EBM_CELLS:,} cells or more it meets only the first fold. The last column is "
-    "the average on the same rows as the EBM. The plain mean is `blend=False`. Means are geometric. "
-    "Times are processor time to fit and predict one fold."
+    "the average on the same rows as the EBM. The plain mean is `blend=False`. Means are "
+    "geometric. Times are processor time to fit and predict one fold."
 )
 
 

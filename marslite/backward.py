@@ -81,7 +81,9 @@ def prune(fit: Triangle, textbook: bool) -> tuple[list[Subset], list[float], lis
     tie = TOLERANCE * fit.leading_rss[0]  # a share of TSS, the RSS of the intercept alone
     while True:
         for k, rss in enumerate(fit.leading_rss):
-            if rss < best_rss[k] - tie and (k == len(keep) - 1 or not textbook):
+            if textbook and k < len(keep) - 1:
+                continue
+            if rss < best_rss[k] - tie:
                 best_subsets[k], best_rss[k] = tuple(keep[: k + 1]), rss
         if len(keep) == 1:
             break

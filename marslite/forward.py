@@ -1,6 +1,8 @@
 """The forward pass: grow a model greedily, by a pair of hinges at each step (chapters 4 and 5).
 
-`search` explains `fit` and LINEAR. `Settings` turns what the user gave into the limits used here.
+Chapter 8's `forward` is `Growth.run`, and its `best_pair` is `Growth.winner`. Start with those, and
+`take_step`. The guards, crowding, small steps and the new start from lines are all off when
+`textbook` is True. `search` explains `fit` and LINEAR, and `Settings` fills in the defaults.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -20,7 +22,7 @@ from marslite.search import LINEAR, TOLERANCE, Candidate, Search, is_clear, rest
 from marslite.settings import Settings
 
 CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (appendix B, rule 7)
-ANY_NOVELTY = 1e-20  # one far value can make a useful term's share of novelty nearly this small
+ANY_NOVELTY = 1e-20  # a hinge over an outlier of 1e9 can be useful with a share of only 1e-18
 FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
 SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
 
@@ -79,7 +81,7 @@ def forward_pass(
     >>> forward_pass(x, abs(x - 3), names=["x"]).terms
     (intercept, h(x-3), h(3-x))
     """
-    X, settings = np.asfortranarray(as_matrix(X)), Settings(**options)
+    X, settings = as_matrix(X), Settings(**options)
     names = [f"x{j}" for j in range(X.shape[1])] if names is None else names
     y = np.asarray(y, dtype=float)
 
@@ -185,8 +187,9 @@ class Growth:
     def take_step(self, candidate: Candidate) -> Step:
         """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
-        If the model has the line, the upper hinge makes the lower one redundant (appendix B, rule
-        5). The search vouched for any other term, though perhaps by trying its twin.
+        `fit.add` refuses a term with too small a share of novelty. The search has found that the
+        step is new, so any novelty will do, except for the lower hinge of a pair whose line the
+        model has. Once the upper one is in, what is left of that is usually just rounding error.
         """
         parent, rss_before = candidate.parent, self.fit.rss
         added = []
@@ -206,15 +209,23 @@ class Growth:
         """Say whether the step just taken explained little, and could be luck (appendix B)."""
         if self.is_exact() and self.fit.size < self.fit.n_rows:  # with rows to spare: not luck
             return False
-        if self.n_lines and self.settings.min_gain is None:  # after lines, a bend must beat luck
-            return not is_clear(step.gain, step.rss, max(1, self.fit.n_rows - self.fit.size))
-        little = step.gain < self.settings.gain_limit * self.fit.tss
-        return little and not is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
+        if self.n_lines and self.settings.min_gain is None:
+            # Lines explain so much that any bend looks little, so we ask only whether it is luck.
+            # They also use up many rows, so we estimate the noise from those that are left.
+            return not is_clear(step.gain, step.rss / max(1, self.fit.n_rows - self.fit.size))
+        return self.is_little(step) and self.could_be_luck(step)
 
     def deserves_more_room(self, step: Step) -> bool:
         """Say whether a step was neither little nor luck. Then the default max_terms doubles."""
-        little = step.gain < self.settings.gain_limit * self.fit.tss
-        return not little and is_clear(step.gain, step.rss + step.gain, self.fit.n_rows)
+        return not self.is_little(step) and not self.could_be_luck(step)
+
+    def is_little(self, step: Step) -> bool:
+        """Say whether a step explained under a thousandth of TSS, or the user's `min_gain`."""
+        return step.gain < self.settings.gain_limit * self.fit.tss
+
+    def could_be_luck(self, step: Step) -> bool:
+        """Say whether noise could give this gain, if all the error before the step was noise."""
+        return not is_clear(step.gain, noise_variance=(step.rss + step.gain) / self.fit.n_rows)
 
     def is_exact(self) -> bool:
         """Say whether all that is left to explain is rounding error."""
@@ -265,18 +276,23 @@ def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: flo
     n = grown.n_rows
     if not columns or n < 1 + len(columns) + SPARE_ROWS:
         return []
-    # Each target, with the error to beat: on y our own GCV, and on the residual that of no fit.
-    targets = [(grown.centred, grown_gcv), (grown.residual, grown.rss / n)]
-    for (target, ours), rss in zip(targets, grown.rss_of_lines(X, columns), strict=True):
-        theirs = gcv(rss, n, 1 + len(columns), penalty=0)
-        if ours > FAR_BEHIND * theirs and is_clear(ours - theirs, theirs, n):
-            fit = Projection(target / grown.root, grown.weights, capacity=1 + len(columns))
-            return fewest_lines(X, columns, fit)
+    rss_on_y, rss_on_residual = grown.rss_of_lines(X, columns)
+    if far_behind(grown_gcv, gcv(rss_on_y, n, 1 + len(columns), penalty=0), n):
+        return fewest_lines(X, columns, grown.centred, grown)
+    if far_behind(grown.rss / n, gcv(rss_on_residual, n, 1 + len(columns), penalty=0), n):
+        return fewest_lines(X, columns, grown.residual, grown)
     return []
 
 
-def fewest_lines(X: Array, columns: list[int], fit: Projection) -> list[int]:
-    """Grow `fit` by a line for each column, and prune to the fewest lines that are as good."""
+def far_behind(ours: float, theirs: float, n_rows: int) -> bool:
+    """Say whether our error for each row is well above that of the lines, and not by luck."""
+    return ours > FAR_BEHIND * theirs and is_clear(n_rows * (ours - theirs), noise_variance=theirs)
+
+
+def fewest_lines(X: Array, columns: list[int], target: Array, grown: Projection) -> list[int]:
+    """Fit the target by a line for each column, and prune to the fewest that are as good."""
+    unweighted = target / grown.root  # a new Projection will multiply it by the root again
+    fit = Projection(unweighted, grown.weights, capacity=1 + len(columns))
     added = [j for j in columns if fit.add(X[:, j] - X[:, j].min(), TOLERANCE)]
     R = fit.triangle(fit.size)
     path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)

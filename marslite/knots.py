@@ -1,8 +1,8 @@
 """Which values of a column may become knots.
 
 Chapter 8 explains the two spans. The numbered rules, which place the knots exactly where earth
-does, are in appendix B. The fast search lays out the same knots in `fast_search/grid.py`, and a
-test compares the two, so a change here must be made there too.
+does, are in appendix B. To try a change here, pass `search=PlainSearch` to `forward_pass`. To keep
+it, make it also in `SortedColumns.grid` (`fast_search/grid.py`), which a test compares with this.
 """
 
 import math
@@ -67,9 +67,10 @@ def spans(n_rows: int, n_active: int, n_columns: int, settings: Settings) -> tup
 def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
     """Return how many positions the grid skips at the top of a column, so that it is centred.
 
-    The grid passes through the highest position that the end span allows, moved down by half of
-    the spare rows (rule 3). With 30 rows and spans of 7 and 3, 16 positions lie between the ends,
-    1 is spare, and none is skipped: `grid_knots` counts 28, 25, 22, .., and keeps 22 down to 7.
+    Take 31 rows, an end span of 7 and a min span of 3. Positions 7 to 23 may have a knot. Those 17
+    make five whole spans, and 2 are left over, or spare. The highest knot moves down by half of
+    them (rule 3), from 23 to 22. `grid_knots` starts counting at 29, so to land on 22 it must skip
+    1 position: 28, 25, 22, and so on.
     """
     between = max(0, n_rows - 2 * end_span)  # positions between the two end spans
     spare = between % min_span
@@ -80,11 +81,14 @@ def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
 
 
 def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int) -> Array:
-    """Walk down the sorted column, and put a knot just below one active row in every min span."""
+    """Walk down the sorted column, and put a knot just below one active row in every min span.
+
+    Here we follow earth, and not chapter 5: the knot's own row need not be active. If x is 0 to 5
+    and the parent is active at 1, 4 and 5, we count 4, 3 and 0, each just below an active row.
+    """
     order = np.lexsort((active, x))  # by x, with inactive rows first among equal values
     x, active = x[order], active[order]
     top = x[active].max()  # never a knot, however many rows share it (rule 4)
-    # earth counts the rows that an upper hinge would cover, so the row above must be active.
     positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]
     grid = positions[rows_skipped(len(x), end_span, min_span) :: min_span]
 

@@ -70,7 +70,7 @@ class PlainSearch:
         """
         B, b, x = fit.basis, fit.root * parent(self.X), self.X[:, column]
         low, median, high = np.quantile(x[b > 0], [0, 0.5, 1])
-        line = b * (x - median)
+        line = b * (x - median)  # any origin would do, since the model has b. This keeps it small
         if line_is_new := is_new(B, line):
             B = np.column_stack([B, line])
             gain = fit.rss - rss(B, fit.residual)
@@ -78,7 +78,8 @@ class PlainSearch:
             yield Candidate(score, parent, column, LINEAR, line_is_new)
         for t in self.knots(column, b):
             upper, lower = b * hinge(x - t), b * hinge(t - x)
-            # Either would do. We take the one away from any far value, which would cost digits.
+            # Either would do. But an outlier makes the hinge on its side huge, and rounding error
+            # then hides that hinge's new part. So we take the one on the column's shorter side.
             g = lower if high - median > median - low else upper
             if is_new(B, g):
                 gain = fit.rss - rss(np.column_stack([B, g]), fit.residual)
@@ -136,9 +137,9 @@ def less_fee(gain: float, parent: Term, fit: Projection, settings: Settings) -> 
     return gain - PRODUCT_FEE * noise_variance
 
 
-def is_clear(gain: float, rss: float, n_rows: int) -> bool:
-    """Say whether a gain is too large to be luck. The noise variance is about RSS / n, or less."""
-    return gain >= CLEAR_GAIN * rss / n_rows
+def is_clear(gain: float, noise_variance: float) -> bool:
+    """Say whether a gain is too large to be luck."""
+    return gain >= CLEAR_GAIN * noise_variance
 
 
 EVEN_ROWS = 8  # with no skew at all, a product's top share can be 8 / n, so we always allow that
@@ -153,21 +154,35 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
     """Say whether a step would hang on a few rows without good reason (chapter 5).
 
     Those rows would set a coefficient, which could then be wildly wrong for a new row. A term with
-    a high top share is a suspect, and enters only if it gains clearly and earns its place.
+    a high top share is a suspect. Then the step is refused if it is a product that can leap, if
+    its gain could be luck, or if it does not earn its place without the suspect's heaviest rows.
     """
     b, x, t = fit.root * candidate.parent(X), X[:, candidate.column], candidate.knot
     factors = [x - x.min()] if t == LINEAR else [hinge(x - t), hinge(t - x)]
-    terms, limit = [b * f for f in factors], max(max_share, EVEN_ROWS / fit.n_rows)
-    if candidate.parent.degree > 0:
-        suspects = [term for term in terms if top_share(term) > limit]
-        if suspects and any(can_leap(b, f) for f in factors):
-            return True
-    else:  # a plain pair. Any hinge over a far value has a high share, so judge its new part
-        new = new_part(terms, candidate.line_is_new, fit)
-        suspects = [new] if top_share(new) > ADDITIVE_LEEWAY * limit else []
-    if suspects and not is_clear(candidate.score, fit.rss - candidate.score, fit.n_rows):
+    terms = [b * f for f in factors]
+    suspects = find_suspects(candidate, terms, fit, max(max_share, EVEN_ROWS / fit.n_rows))
+    if not suspects:
+        return False
+    if candidate.parent.degree > 0 and any(can_leap(b, f) for f in factors):
+        return True
+    if not is_clear(candidate.score, noise_variance=(fit.rss - candidate.score) / fit.n_rows):
         return True
     return not all(earns_its_place(terms, heaviest_rows(term, fit), fit) for term in suspects)
+
+
+def find_suspects(
+    step: Candidate, terms: list[Array], fit: Projection, limit: float
+) -> list[Array]:
+    """Return those of a step's terms that have a top share above the limit.
+
+    Chapter 5 guards only products. But above degree 1 a plain pair may become a parent, so we look
+    at it too, more kindly. One outlier gives even a sound hinge a high top share, so we judge only
+    what the step adds to the model, which is its new part.
+    """
+    if step.parent.degree > 0:
+        return [term for term in terms if top_share(term) > limit]
+    new = new_part(terms, step.line_is_new, fit)
+    return [new] if top_share(new) > ADDITIVE_LEEWAY * limit else []
 
 
 def top_share(term: Array) -> float:

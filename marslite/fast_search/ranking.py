@@ -19,6 +19,7 @@ class FastSearch:
     """Sort each column once, and bring each parent up to date as terms enter the model."""
 
     def __init__(self, X: Array, settings: Settings, linear: Collection[int]) -> None:
+        X = np.asfortranarray(X)  # each column in one piece
         self.X, self.settings = X, settings
         maybe = [j for j, top in enumerate(X[:8].T.tolist()) if {0, 1}.issuperset(top)]
         ones = {j: np.flatnonzero(X[:, j] != 0) for j in maybe}
