@@ -71,8 +71,6 @@ def forward_pass(
     `options` are settings of `marslite.fit`, such as degree, max_terms and textbook. Unlike `fit`,
     this does not check the data, and `linear` and `allowed` speak of columns by number.
 
-    A pass that ends far behind linear regression starts again from straight lines (appendix B).
-
     Examples
     --------
     >>> import numpy as np
@@ -187,9 +185,9 @@ class Growth:
     def take_step(self, candidate: Candidate) -> Step:
         """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
-        `fit.add` refuses a term with too small a share of novelty. The search has found that the
-        step is new, so any novelty will do, except for the lower hinge of a pair whose line the
-        model has. Once the upper one is in, what is left of that is usually just rounding error.
+        The search found one hinge to be new, so for most terms any share of novelty will do. But if
+        the model has the line, the lower hinge adds only rounding error to the upper, and must be
+        refused. We still try it, since an outlier can make a new line look like an old one.
         """
         parent, rss_before = candidate.parent, self.fit.rss
         added = []
@@ -271,7 +269,8 @@ def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: flo
     """Return the columns to start again from, if the forward pass fell far behind (appendix B).
 
     One step at a time, it cannot see columns that help only together, such as a start and an end
-    time. Linear regression can, so we try it on y, and then on what the grown model leaves of y.
+    time. Linear regression can, so we try it on y. A large bend in another column could hide its
+    gain there, so we also try it on the residual, where it has to beat predicting zero (RSS / n).
     """
     n = grown.n_rows
     if not columns or n < 1 + len(columns) + SPARE_ROWS:

@@ -70,7 +70,8 @@ def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
     Take 31 rows, an end span of 7 and a min span of 3. Positions 7 to 23 may have a knot. Those 17
     make five whole spans, and 2 are left over, or spare. The highest knot moves down by half of
     them (rule 3), from 23 to 22. `grid_knots` starts counting at 29, so to land on 22 it must skip
-    1 position: 28, 25, 22, and so on.
+    1 position: 28, 25, 22, and so on. Under a product, or with ties at the top, the same skip does
+    not centre anything, and we keep it only to match earth.
     """
     between = max(0, n_rows - 2 * end_span)  # positions between the two end spans
     spare = between % min_span

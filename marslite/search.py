@@ -116,9 +116,11 @@ def is_new(B: Array, term: Array) -> bool:
 
 
 def is_crowded(novelty: float, upper: Array, intercept: Array) -> bool:
-    """Say whether a knot nearly repeats one that the model has (appendix B, rule 7).
+    """Say whether the model and the line imitate 99% of a hinge's variation (appendix B, rule 7).
 
-    In the first steps its gain is then halved, so that a small model spreads its knots out.
+    That happens near a knot that the model has. In the first steps the gain is then halved, so that
+    a small model spreads its knots out. Both hinges have the same novelty, and like earth we set it
+    against the upper one. That is nearly a line when its knot is low, so low knots are crowded too.
     """
     return novelty <= CROWDED * rss(intercept[:, None], upper)
 
