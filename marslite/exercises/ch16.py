@@ -23,7 +23,7 @@ def check_lasso_of_one(lasso_of_one: Callable[..., Any]) -> None:
             ),
             "the price pulls towards zero from either side": slope - price / 14,
         }
-        advice = "move b @ y towards zero by the price, then divide by b @ b"
+        advice = "find the coefficient at which the match, of either sign, is as large as the price"
         diagnose(lasso_of_one(b, slope * b, price), want, mistakes, advice)
 
 

@@ -6,6 +6,7 @@ import pytest
 import marslite
 from marslite.datasets import load_ozone
 from marslite.widgets.figures.add_members import MAX_MEMBERS, AddMembers
+from marslite.widgets.figures.blend_two import BlendTwo
 from marslite.widgets.figures.out_of_bag import OutOfBag
 from marslite.widgets.figures.three_guesses import ThreeGuesses
 from marslite.widgets.figures.turn_v import TurnV
@@ -51,6 +52,16 @@ def test_only_the_members_that_did_not_see_a_row_predict_it():
     assert list(figure.scene().numbers.values()) == [5, 3, 4]
     with pytest.raises(ValueError, match="unseen"):
         OutOfBag([[1, 2]], [[1, 0]], [0, 5])
+
+
+def test_a_blend_has_the_error_of_its_mixed_predictions():
+    y, members, ramps = np.random.default_rng(0).normal(size=(3, 50))
+    errors = [np.mean((y - f) ** 2) for f in (members, (members + ramps) / 2, ramps)]
+    figure = BlendTwo(["idle", "ours"], range(50), [[y, members, ramps]] * 2, [[1, 1, 1], errors])
+    figure.truth, figure.share = "ours", 0.2
+    error, disagreement = figure.scene().numbers.values()
+    assert error == pytest.approx(np.mean((y - 0.8 * members - 0.2 * ramps) ** 2))
+    assert float(disagreement) == pytest.approx(0.16 * np.mean((members - ramps) ** 2), abs=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(3))

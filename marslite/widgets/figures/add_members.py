@@ -71,7 +71,9 @@ class AddMembers(HandsOn):
         self._draw_errors(scene, alone, together)
         scene.number("Error of the mean", together[-1], colour="held-out")
         scene.number("Mean error of a member", alone.mean(), colour="data")
-        scene.number("Error of one fit", self.one_fit, colour="rival", detail="to all the rows")
+        scene.number(
+            "Error of one fit", self.one_fit, colour="rival", detail="to all the training rows"
+        )
         beaten = int(np.sum(together[-1] < alone))
         verdict = f"The mean beats {beaten} of its {count(size, 'member')} on the held-out rows."
         scene.note(verdict if size > 1 else "With one member, the mean is that member.")

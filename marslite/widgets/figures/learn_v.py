@@ -9,6 +9,7 @@ from marslite.widgets.scene import Scene
 
 ROUNDS = (0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300, 500)  # most moves are early
 RATE = 0.1  # of the way downhill in a round; much more overshoots
+STRONG = 0.5  # a crease that bends the fit more is drawn bold. The V itself bends by 4
 PAUSE = 250  # milliseconds between the pictures of a run
 
 
@@ -61,15 +62,16 @@ class LearnV(TurnV):
         scene.slider("Rounds", ROUNDS, self.rounds, on="rounds")
         W, coef, intercept = self.learn()
         above = self.draw_fit(scene, lambda X: intercept + hinge(W[0] + X @ W[1:]) @ coef)
-        for unit in W.T:
-            _draw_crease(above, unit[0], unit[1:])
+        bends = abs(coef) * np.linalg.norm(W[1:], axis=0)  # the change of slope at each crease
+        for unit, bend in zip(W.T, bends, strict=True):
+            _draw_crease(above, unit[0], unit[1:], "solid" if bend > STRONG else "thin")
         if self.playing:
             scene.after(PAUSE, self.advance)
 
 
-def _draw_crease(plot: Plot, constant: float, weights: Array) -> None:
+def _draw_crease(plot: Plot, constant: float, weights: Array, style: str) -> None:
     """Draw the line on which a hinge switches on, far enough to cross the whole map."""
     nearest = -constant * weights / (weights @ weights)
     along = 2 * REACH * np.array([-weights[1], weights[0]]) / np.linalg.norm(weights)
     across, up = np.transpose([nearest - along, nearest + along])
-    plot.line(across, up, colour="rival", style="thin", label="hinges")
+    plot.line(across, up, colour="rival", style=style, label="hinges")

@@ -48,12 +48,12 @@ class OutOfBag(HandsOn):
             width=0.5,
             height=300,
         )
-        line.rule(x=self.y[i], colour="truth")
-        line.text(self.y[i], len(members), "observed")
-        line.rule(x=said[fair].mean(), colour="held-out")
+        ends, mean = [0, len(members) + 1], said[fair].mean()
+        line.line([self.y[i]] * 2, ends, colour="truth", style="dashed", label="observed")
+        line.line([mean] * 2, ends, colour="held-out", style="thin", label="mean")
         line.dots(said[~fair], members[~fair], size=3)
         line.dots(said[fair], members[fair], size=7, colour="held-out")
         scene.number("Observed", self.y[i])
-        scene.number("Mean of the unseen", said[fair].mean(), colour="held-out")
-        scene.number("Its squared miss", (said[fair].mean() - self.y[i]) ** 2)
+        scene.number("Mean of the unseen", mean, colour="held-out")
+        scene.number("Its squared miss", (mean - self.y[i]) ** 2)
         scene.note(f"Row {i + 1} is new to {count(int(fair.sum()), 'member')}.")

@@ -36,7 +36,7 @@ class ThreeGuesses(HandsOn):
                 height=140,
                 axes=False,
             )
-            plot.rule(x=centre, colour=colour)
+            plot.line([centre] * 2, [0.6, 3.5], colour=colour, style="dashed")
             plot.segments(guesses, MEMBERS, centre, MEMBERS)
             plot.text(centre, 3.5, f"{word} {centre:.3g}", colour=colour)
             for k, guess in enumerate(self.guesses):

@@ -54,7 +54,7 @@ class TurnV(HandsOn):
         above = surface.draw_map(scene, width=0.48, height=260)
         along = np.array([-np.sin(np.radians(self.angle)), np.cos(np.radians(self.angle))])
         across, up = np.outer(along / np.abs(along).max(), [-REACH, REACH])
-        above.line(across, up, colour="knot", style="dashed", label="true crease")
+        above.line(across, up, colour="truth", style="dashed", label="true crease")
         surface.draw_side(scene, VIEW - self.angle, width=0.52, height=260)
         mesh = np.dstack(np.meshgrid(TEST_LINES, TEST_LINES)).reshape(-1, 2)
         error = np.mean((predict(mesh) - self.truth(mesh)) ** 2) + NOISE**2

@@ -1,0 +1,65 @@
+"""Blend an average with a ridge model, and look for the best share."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from marslite.widgets.hands_on import HandsOn
+from marslite.widgets.scene import Scene
+
+SHARES = np.arange(21) / 20  # as in fit_average
+
+
+class BlendTwo(HandsOn):
+    """How much of the prediction should the ramps get? Drag their share, under several truths.
+
+    For each of the `truths`, `slices` has three curves along `x`: the truth, the members' mean and
+    the ramps. `errors` has the held-out errors of the members, of an even blend and of the ramps.
+    """
+
+    def __init__(
+        self, truths: Sequence[str], x: ArrayLike, slices: ArrayLike, errors: ArrayLike
+    ) -> None:
+        self.truths, self.x = list(truths), np.array(x, float)
+        self.slices, self.errors = np.array(slices, float), np.array(errors, float)
+        self.truth, self.share = self.truths[0], 0.0
+
+    def draw(self, scene: Scene) -> None:
+        which, share = self.truths.index(self.truth), float(np.clip(self.share, 0, 1))
+        scene.prompt("Drag the ramps' share. Where is the error lowest?")
+        scene.choice("Truth", self.truths, self.truth, on="truth")
+        truth, members, ramps = self.slices[which]
+        left = scene.plot(
+            "Slices of the truth, of the members' mean, of the ramps and of their blend.",
+            x=self.x,
+            y=self.slices[which].ravel(),
+            x_label="x0",
+            y_label="y",
+            height=190,
+        )
+        left.line(self.x, truth, colour="truth", style="dashed", label="truth")
+        left.line(self.x, members, style="thin", label="members")
+        left.line(self.x, ramps, colour="rival", style="thin", label="ramps")
+        left.line(self.x, (1 - share) * members + share * ramps, colour="held-out", label="blend")
+
+        curve = np.polyfit([0, 0.5, 1], self.errors[which], 2)  # a squared error is a parabola
+        error, straight = (
+            np.polyval(curve, SHARES),
+            np.interp(share, [0, 1], self.errors[which, ::2]),
+        )
+        here = float(np.polyval(curve, share))
+        right = scene.plot(
+            "The held-out error of the blend, against the share of the ramps.",
+            x=SHARES,
+            y=error,
+            x_label="share of the ramps",
+            y_label="held-out error",
+            height=170,
+        )
+        right.line([0, 1], error[[0, -1]], colour="data", style="dashed", label="parts' errors")
+        right.line(SHARES, error, colour="held-out", label="blend")
+        right.dots(share, here, colour="held-out", size=9)
+        right.handle("Share of the ramps", x=share, on="share", stops=SHARES)
+        scene.number("Error of the blend", here, colour="held-out", detail="noise alone: 1")
+        scene.number("Disagreement", f"{max(0.0, straight - here):.3f}")
