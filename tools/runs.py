@@ -32,7 +32,7 @@ class Run:
     code: list[str]
     outputs: list[Any]  # of each code cell
     solutions: dict[str, str]  # what each printed, by its exercise's number
-    served: list[str]  # in a chapter that needs more than NumPy, the exercises that do not
+    served: list[int]  # in a chapter that needs more than NumPy, the shown cells that do not
 
     def fill(self, notebook: Notebook, *, timings: bool) -> None:
         """Put the outputs into a notebook, with or without those of the cells that show a time."""

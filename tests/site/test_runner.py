@@ -147,3 +147,10 @@ def test_an_exercise_is_served_only_if_it_runs_without_pandas():
     cells = [new_markdown_cell(f"### Exercise {number}: A title")]
     cells.append(new_code_cell("import pandas", metadata={"tags": ["exercise"]}))
     assert served_by_numpy(nbformat.v4.new_notebook(cells=cells)) == []
+
+
+def test_any_cell_that_needs_numpy_alone_is_served_unless_it_draws():
+    sources = ["import numpy as np\nimport pandas as pd", "np.ones(2)", "pd.Series([1])", "np.pi"]
+    cells = [new_code_cell(source) for source in sources]
+    cells[-1].metadata.tags = ["plot"]
+    assert served_by_numpy(nbformat.v4.new_notebook(cells=cells)) == [1]

@@ -13,7 +13,7 @@ from marslite.exercises import solutions
 from tools import notebooks
 from tools.notebooks import ROOT, Notebook
 
-# From this chapter on the book uses pandas, so only some exercises can run in the page.
+# From this chapter on the book uses pandas, so only some cells can run in the page.
 FIRST_WITH_PANDAS = 10
 FIGURE_TAGS = {"plot", "hands-on"}
 FIGURE_TYPES = {"image/png", notebooks.WIDGET_VIEW}
@@ -54,12 +54,13 @@ def as_in_the_page(notebook: Notebook) -> list[dict[str, Any]]:
     ]
 
 
-def served_by_numpy(notebook: Notebook) -> list[str]:
-    """List the exercises that run with NumPy alone, by trying them."""
+def served_by_numpy(notebook: Notebook) -> list[int]:
+    """List the positions of the shown cells that run with NumPy alone, by trying them."""
     if not notebooks.exercises(notebook).keys() <= solutions.entries().keys():
         return []
     command = [sys.executable, "-m", "tools.live.trial"]
-    cells = json.dumps(as_in_the_page(notebook))
+    figures = [k for k, cell in enumerate(shown_cells(notebook)) if draws_figure(cell)]
+    cells = json.dumps([as_in_the_page(notebook), figures])
     return list(json.loads(subprocess.check_output(command, input=cells, text=True, cwd=ROOT)))
 
 
@@ -71,15 +72,15 @@ def _under_exercise(number: str, *, note: str) -> list[Notebook]:
     return [new_markdown_cell(text) for text in [note, *folds] if text]
 
 
-def make_live(notebook: Notebook, docname: str, served: Collection[str] | None) -> None:
+def make_live(notebook: Notebook, docname: str, served: Collection[int] | None) -> None:
     """Tag the cells for tools/web/chapter.js, and add the folds.
 
-    `served` lists the exercises that can run, or is None if all that draws no figure can.
+    `served` has the positions of the cells that run, or is None if all that draws no figure can.
     """
     exercises, numbers = notebooks.exercises(notebook), _numbers(notebook)
-    for cell in shown_cells(notebook):
+    for position, cell in enumerate(shown_cells(notebook)):
         number = numbers.get(id(cell))
-        live = not draws_figure(cell) if served is None else number in served
+        live = not draws_figure(cell) if served is None else position in served
         marks = {"live": live, f"exercise-{number}": number}
         cell.metadata.tags = notebooks.tags(cell) + [tag for tag in marks if marks[tag]]
     cells = []

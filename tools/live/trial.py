@@ -1,7 +1,7 @@
-"""Try exercises as the page would, with NumPy alone, to learn which of them it can serve.
+"""Try cells as the page would, with NumPy alone, to learn which of them it can serve.
 
-`python -m tools.live.trial` reads a chapter's cells as JSON, and writes the numbers of the
-exercises that ran. It is a process of its own, so that no other package is already imported.
+`python -m tools.live.trial` reads a chapter's cells as JSON, and writes the positions of those
+that ran. It is a process of its own, so that no other package is already imported.
 """
 
 import contextlib
@@ -32,19 +32,23 @@ def _runs(cells: list[dict[str, Any]]) -> bool:
     return "error" not in result and "Not quite:" not in printed.getvalue()
 
 
-def served(cells: list[dict[str, Any]]) -> list[str]:
-    """List the exercises that run both blank and solved. A cell's `exercise` is its number."""
-    numbers = []
+def served(cells: list[dict[str, Any]], figures: list[int]) -> list[int]:
+    """List the positions of the cells that run, apart from `figures`.
+
+    An exercise must run both blank and solved. A cell's `exercise` is its number.
+    """
+    positions = []
     solved: list[dict[str, Any]] = []
-    for cell in cells:
+    for position, cell in enumerate(cells):
         number = cell["exercise"]
         answer = cell | {"source": solutions.entry(number).code} if number else cell
-        if number and _runs([*solved, cell]) and _runs([*solved, answer]):
-            numbers.append(number)
+        forms = [cell, answer] if number else [cell]
+        if position not in figures and all(_runs([*solved, form]) for form in forms):
+            positions.append(position)
         solved.append(answer)
-    return numbers
+    return positions
 
 
 if __name__ == "__main__":
     sys.meta_path.insert(0, _NumPyAlone)
-    json.dump(served(json.load(sys.stdin)), sys.stdout)
+    json.dump(served(*json.load(sys.stdin)), sys.stdout)
