@@ -23,7 +23,7 @@ class BlendTwo(HandsOn):
     ) -> None:
         self.truths, self.x = list(truths), np.array(x, float)
         self.slices, self.errors = np.array(slices, float), np.array(errors, float)
-        self.truth, self.share = self.truths[0], 0.0
+        self.truth, self.share = self.truths[0], 0.25
 
     def draw(self, scene: Scene) -> None:
         which, share = self.truths.index(self.truth), float(np.clip(self.share, 0, 1))
@@ -36,7 +36,8 @@ class BlendTwo(HandsOn):
             y=self.slices[which].ravel(),
             x_label="x0",
             y_label="y",
-            height=190,
+            width=0.5,
+            height=280,
         )
         left.line(self.x, truth, colour="truth", style="dashed", label="truth")
         left.line(self.x, members, style="thin", label="members")
@@ -55,10 +56,11 @@ class BlendTwo(HandsOn):
             y=error,
             x_label="share of the ramps",
             y_label="held-out error",
-            height=170,
+            width=0.5,
+            height=280,
         )
-        right.line([0, 1], error[[0, -1]], colour="data", style="dashed", label="parts' errors")
-        right.line(SHARES, error, colour="held-out", label="blend")
+        right.line([0, 1], error[[0, -1]], colour="data", style="dashed")
+        right.line(SHARES, error, colour="held-out")
         right.dots(share, here, colour="held-out", size=9)
         right.handle("Share of the ramps", x=share, on="share", stops=SHARES)
         scene.number("Error of the blend", here, colour="held-out", detail="noise alone: 1")
