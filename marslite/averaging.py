@@ -4,7 +4,7 @@ A mean of sums of terms is itself a sum of terms, so an average predicts, plots,
 exports through the same code as one model. So does its blend with the ridge models of `_blend`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral, Real
@@ -182,17 +182,9 @@ def fit_average(
     terms = [term for member in members for term in member.terms]
     mean = np.concatenate([member.coef for member in members]) / n_models
     parts = {"members": Part(terms, mean, out_of_bag)}
-
-    no_knots = linear_by_number(sample.schema, settings["linear"])
-    permitted = allowed_by_number(sample.schema, settings.get("allowed"))
-
-    def allowed(columns: tuple[int, ...]) -> bool:
-        return len(columns) <= max(degrees) and permitted(columns)
-
-    start = sample.total(*merge(terms, mean))
-    for name in tqdm(DESIGNS if blend else (), "Blending", **shown):
-        if blocks := lay_out(sample, terms, DESIGNS[name], no_knots, allowed):
-            parts[name] = fit_ridge(sample, blocks, start)
+    if blend:
+        designs = tqdm(DESIGNS, "Blending", **shown)
+        parts |= _ridge_models(sample, parts["members"], designs, max(degrees), settings)
     return _blended(sample, members, parts)
 
 
@@ -241,6 +233,23 @@ def _best_mixture(
         members.append(tried[best][0])
         total += kinds[best]
     return tuple(members), total / len(members)
+
+
+def _ridge_models(
+    sample: Sample, members: Part, designs: Iterable[str], degree: int, settings: dict[str, Any]
+) -> dict[str, Part]:
+    """Fit each design on the members' columns, within the user's rules on terms."""
+    no_knots = linear_by_number(sample.schema, settings["linear"])
+    permitted = allowed_by_number(sample.schema, settings.get("allowed"))
+
+    def allowed(columns: tuple[int, ...]) -> bool:
+        return len(columns) <= degree and permitted(columns)
+
+    start, parts = sample.total(members.terms, members.coef), {}
+    for name in designs:
+        if blocks := lay_out(sample, members.terms, DESIGNS[name], no_knots, allowed):
+            parts[name] = fit_ridge(sample, blocks, start)
+    return parts
 
 
 def _blended(sample: Sample, members: tuple[Model, ...], parts: dict[str, Part]) -> Average:

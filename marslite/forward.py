@@ -185,9 +185,10 @@ class Growth:
     def take_step(self, candidate: Candidate) -> Step:
         """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
-        The search found one hinge to be new, so for most terms any share of novelty will do. But if
-        the model has the line, the lower hinge adds only rounding error to the upper, and must be
-        refused. We still try it, since an outlier can make a new line look like an old one.
+        `fit.add` takes a term if its share of novelty is above a limit. The search found the step
+        new, so our limit is nearly zero. But if the model has the line, the lower hinge is spare
+        (chapter 3), and faces the strict limit. It passes only if the search was wrong about the
+        line, as when one outlier is nearly all of it and the model already fits that row.
         """
         parent, rss_before = candidate.parent, self.fit.rss
         added = []

@@ -86,8 +86,10 @@ def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int
 
     Here we follow earth, and not chapter 5: the knot's own row need not be active. If x is 0 to 5
     and the parent is active at 1, 4 and 5, we count 4, 3 and 0, each just below an active row.
+    "Below" means one position earlier, so among equal values it can be the same x.
     """
-    order = np.lexsort((active, x))  # by x, with inactive rows first among equal values
+    # Sort by x. Among equal values, inactive rows go first, so the table's order does not matter.
+    order = np.lexsort((active, x))
     x, active = x[order], active[order]
     top = x[active].max()  # never a knot, however many rows share it (rule 4)
     positions = [i for i in reversed(range(len(x) - 1)) if active[i + 1] and x[i] < top]

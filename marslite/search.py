@@ -177,9 +177,9 @@ def find_suspects(
 ) -> list[Array]:
     """Return those of a step's terms that have a top share above the limit.
 
-    Chapter 5 guards only products. But above degree 1 a plain pair may become a parent, so we look
-    at it too, more kindly. One outlier gives even a sound hinge a high top share, so we judge only
-    what the step adds to the model, which is its new part.
+    A product is judged whole, as in chapter 5. Above degree 1 a plain pair may become a parent, so
+    we look at it too, but more kindly. One outlier gives even a sound hinge a high top share, so of
+    a plain pair we judge only what it adds to the model, which is its new part.
     """
     if step.parent.degree > 0:
         return [term for term in terms if top_share(term) > limit]

@@ -20,10 +20,8 @@ def best_shares(family: Family, y: Array, weights: Array, unseen: Array) -> tupl
     `unseen` has each part's sums on those rows, the members' first. They win a tie.
     """
     spare = STEPS - MEMBERS_KEEP
-    others = product(range(spare + 1), repeat=len(unseen) - 1)
-    choices = (
-        np.array([[STEPS - sum(each), *each] for each in others if sum(each) <= spare]) / STEPS
-    )
+    others = (c for c in product(range(spare + 1), repeat=len(unseen) - 1) if sum(c) <= spare)
+    choices = np.array([[STEPS - sum(each), *each] for each in others]) / STEPS
     errors = np.array([family.deviance(y, family.mean(c @ unseen)) @ weights for c in choices])
     fees = FEE * np.count_nonzero(choices[:, 1:], axis=1)
     best = np.argmin(errors * (len(y) + fees))  # the noise variance is about the error over len(y)
