@@ -63,3 +63,19 @@ def check_out_of_bag(out_of_bag: Callable[..., Any]) -> None:
     want = np.mean((y - np.mean(predictions, axis=0, where=unseen)) ** 2)
     advice = "predict each row by the members that did not see it, and average the squared misses"
     diagnose(out_of_bag(predictions, unseen, y), want, mistakes, advice)
+
+
+@check
+def check_best_share(best_share: Callable[..., Any]) -> None:
+    """Check exercise 15.4."""
+    members, gap = np.array([2.0, 3, 2, 7]), np.array([2.0, -1, 1, 0])
+    noise = np.array([1.0, 1, -1, 3])  # it has no match with the gap
+    for slope in (0.3, 1.5, -0.5):
+        want = np.clip(slope, 0, 1)
+        mistakes = {
+            "a share must lie between 0 and 1": slope,
+            "that is the members' share, and not the ramps'": 1 - want,
+            "regress what the members leave of y, not y itself": np.clip(slope + 0.5, 0, 1),
+        }
+        got = best_share(members + slope * gap + noise, members, members + gap)
+        diagnose(got, want, mistakes, "regress the members' residual on ramps - members")

@@ -6,6 +6,10 @@ import pytest
 from marslite.exercises import ch15
 
 
+def slope(y, x):
+    return y @ x / (x @ x)
+
+
 def merging(combine):
     def merge(members):
         found = {}
@@ -30,6 +34,9 @@ def merging(combine):
         (ch15.check_out_of_bag, (lambda P, u, y: np.mean((y - P.mean(0)) ** 2),), "use only"),
         (ch15.check_out_of_bag, (lambda P, u, y: np.mean((y - P)[u] ** 2),), "predictions first"),
         (ch15.check_out_of_bag, (lambda P, u, y: np.mean((y - (P * u).mean(0)) ** 2),), "divide"),
+        (ch15.check_best_share, (lambda y, m, r: slope(y - m, r - m),), "between 0 and 1"),
+        (ch15.check_best_share, (lambda y, m, r: slope(y - r, m - r),), "the members' share"),
+        (ch15.check_best_share, (lambda y, m, r: slope(y, r - m),), "not y itself"),
     ],
 )
 def test_a_mistake_gets_its_advice(check, answer, advice, capsys):

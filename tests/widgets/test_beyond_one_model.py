@@ -58,7 +58,9 @@ def test_a_blend_has_the_error_of_its_mixed_predictions():
     y, members, ramps = np.random.default_rng(0).normal(size=(3, 50))
     errors = [np.mean((y - f) ** 2) for f in (members, (members + ramps) / 2, ramps)]
     figure = BlendTwo(["idle", "ours"], range(50), [[y, members, ramps]] * 2, [[1, 1, 1], errors])
-    figure.truth, figure.share = "ours", 0.2
+    figure.truth = "ours"
+    figure.choose(0.21)
+    assert thaw(BlendTwo, freeze(figure)).tried == [[], [0.2]]
     error, disagreement = figure.scene().numbers.values()
     assert error == pytest.approx(np.mean((y - 0.8 * members - 0.2 * ramps) ** 2))
     assert float(disagreement) == pytest.approx(0.16 * np.mean((members - ramps) ** 2), abs=1e-3)

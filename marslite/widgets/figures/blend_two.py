@@ -24,9 +24,18 @@ class BlendTwo(HandsOn):
         self.truths, self.x = list(truths), np.array(x, float)
         self.slices, self.errors = np.array(slices, float), np.array(errors, float)
         self.truth, self.share = self.truths[0], 0.25
+        self.tried: list[list[float]] = [[] for _ in self.truths]
+
+    def choose(self, share: float) -> None:
+        """Set the ramps' share, and leave a mark there."""
+        self.share, k = (
+            float(SHARES[np.abs(SHARES - share).argmin()]),
+            self.truths.index(self.truth),
+        )
+        self.tried[k] = sorted({*self.tried[k], self.share})
 
     def draw(self, scene: Scene) -> None:
-        which, share = self.truths.index(self.truth), float(np.clip(self.share, 0, 1))
+        which, share = self.truths.index(self.truth), self.share
         scene.prompt("Drag the ramps' share. Where is the error lowest?")
         scene.choice("Truth", self.truths, self.truth, on="truth")
         truth, members, ramps = self.slices[which]
@@ -51,7 +60,7 @@ class BlendTwo(HandsOn):
         )
         here = float(np.polyval(curve, share))
         right = scene.plot(
-            "The held-out error of the blend, against the share of the ramps.",
+            "The held-out error of the blend at each share that has been tried.",
             x=SHARES,
             y=error,
             x_label="share of the ramps",
@@ -60,8 +69,8 @@ class BlendTwo(HandsOn):
             height=280,
         )
         right.line([0, 1], error[[0, -1]], colour="data", style="dashed")
-        right.line(SHARES, error, colour="held-out")
+        right.dots(self.tried[which], np.polyval(curve, self.tried[which]), colour="held-out")
         right.dots(share, here, colour="held-out", size=9)
-        right.handle("Share of the ramps", x=share, on="share", stops=SHARES)
+        right.handle("Share of the ramps", x=share, on=self.choose, stops=SHARES)
         scene.number("Error of the blend", here, colour="held-out", detail="noise alone: 1")
         scene.number("Disagreement", f"{max(0.0, straight - here):.3f}")
