@@ -7,6 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from marslite._model.rounding import round_knot
+
 Array = NDArray[np.float64]
 Index = NDArray[np.intp]
 
@@ -101,22 +103,6 @@ def basis_matrix(terms: Sequence[Term], X: ArrayLike) -> Array:
     """
     matrix = as_matrix(X)
     return np.array([term(matrix) for term in terms]).T
-
-
-def round_knot(knot: float, slack: float) -> float:
-    """Return a knot as it was typed, or else with the fewest digits that keep it within `slack`."""
-    if float(f"{knot:.12g}") == knot:  # nobody types more than 12 digits
-        return knot + 0.0  # which turns -0 into 0
-    rounded = (float(f"{knot:.{digits}g}") for digits in range(6, 18))
-    return next(value for value in rounded if abs(value - knot) <= slack)
-
-
-def printing_slack(x: Array, knot: float) -> float:
-    """Return how far a knot on x may be rounded: not noticeably, and never onto another knot."""
-    distance = abs(x - knot)
-    farthest = float(distance.max())
-    distance[distance == 0] = farthest
-    return min(1e-5 * farthest, 0.01 * float(distance.min()))
 
 
 def as_matrix(X: ArrayLike) -> Array:

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marslite._model.rounding import printing_slack
 from marslite.backward import backward_pass
-from marslite.basis import Array, Factor, Term, as_matrix, printing_slack
+from marslite.basis import Array, Factor, Term, as_matrix
 from marslite.fast_search import FastSearch
 from marslite.gcv import gcv
 from marslite.projection import Projection
@@ -79,9 +80,8 @@ def forward_pass(
     >>> forward_pass(x, abs(x - 3), names=["x"]).terms
     (intercept, h(x-3), h(3-x))
     """
-    X, settings = as_matrix(X), Settings(**options)
+    X, y, settings = as_matrix(X), np.asarray(y, dtype=float), Settings(**options)
     names = [f"x{j}" for j in range(X.shape[1])] if names is None else names
-    y = np.asarray(y, dtype=float)
 
     def grow(lines: list[int]) -> Growth:
         growth = Growth(X, y, weights, names, settings, allowed, on_step, lines)

@@ -18,7 +18,7 @@ ALGORITHM = "settings basis knots projection search fast_search forward gcv back
 CORE = f"{ALGORITHM} _data _model model export storage datasets"
 # A module may import from its own layer and from lower ones. Any other module is in layer 5.
 LAYERS = {
-    **dict.fromkeys([*ALGORITHM.split(), "_model.families", "datasets"], 0),
+    **dict.fromkeys([*ALGORITHM.split(), "_model.families", "_model.rounding", "datasets"], 0),
     "_data": 1,
     "_model": 2,
     "model": 3,
@@ -127,7 +127,7 @@ def test_the_files_are_few_and_short():
     assert [m for m, path in FILES.items() if path.read_bytes().count(b"\n") > MAX_FILE_LINES] == []
 
 
-@pytest.mark.xfail(strict=True, reason="with families, gaps and averages it is about 7,200 lines")
+@pytest.mark.xfail(strict=True, reason="with families, gaps and averages it is about 7,600 lines")
 def test_the_package_is_small():
     counted = [path for module, path in FILES.items() if part(module) not in UNCOUNTED]
     assert sum(path.read_bytes().count(b"\n") for path in counted) <= MAX_LINES
