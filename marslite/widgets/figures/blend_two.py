@@ -62,7 +62,7 @@ class BlendTwo(HandsOn):
         right = scene.plot(
             "The held-out error of the blend at each share that has been tried.",
             x=SHARES,
-            y=error,
+            y=[error.min() - np.ptp(error) / 4, error.max()],  # so the handle hides no dot
             x_label="share of the ramps",
             y_label="held-out error",
             width=0.5,
