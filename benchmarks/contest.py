@@ -29,7 +29,8 @@ HALVES = {"tuning half": list(tables.TABLES)[::2], "other half": list(tables.TAB
 METHOD = (
     f"Held-out mean squared error from {tables.FOLDS} folds, as a multiple of that of earth at "
     "degree 1 on the same rows. Every method has its defaults. Those of `fit_average` were chosen "
-    "on the tuning half, which is the first table, the third and so on. The rivals are "
+    "on the tuning half, which is the first table, the third and so on, and on 18 tables outside "
+    "this list. The rivals are "
     "scikit-learn's `HistGradientBoostingRegressor` and `RandomForestRegressor`, additive cubic "
     "splines with a ridge penalty, and the Explainable Boosting Machine (EBM). The EBM is slow, so "
     f"on a table of {EBM_CELLS:,} cells or more it meets only the first fold. The last column is "
