@@ -127,7 +127,8 @@ def test_an_average_has_a_band_of_its_members():
     average, name = fit_average(X, PRICE, n_models=5), "YearsSinceLastPromotion"
     edges = band(plots.slices(average, X)[name])
     each = [explain.slice_values(m, X, name, grid={name: edges.index}) for m in average.members]
-    assert_allclose(edges.T, np.quantile(each, [0.1, 0.9], axis=0))
+    curve = explain.slice_values(average, X, name, grid={name: edges.index}).to_numpy()
+    assert_allclose(edges.T, curve + np.quantile(each, [0.1, 0.9], axis=0) - np.mean(each, axis=0))
     assert "Members" in plots.diagnostics(average, X, PRICE)["selection"].get_title()
     assert plots.importance(average).has_data() and plots.surfaces(average, X)
 
