@@ -56,10 +56,14 @@ def heat(r: R, name: str) -> dict[str, Score]:
     folds = tables.shuffled_folds(len(y))[:1]
 
     @cache
+    def earth(n_folds: int) -> float:
+        return score_earth(r, 1, y, folds, n_folds).error
+
+    @cache
     def result(method: str, n_folds: int) -> Score:
         measure = partial(score, X=X, y=y, shuffles=folds, n_folds=n_folds)
         found = measure(OURS[method]) if method in OURS else rival(method, name, n_folds, measure)
-        return Score(found.error / score_earth(r, 1, y, folds, n_folds).error, found.seconds)
+        return Score(found.error / earth(n_folds), found.seconds)
 
     ebm_folds = tables.FOLDS if X.size < EBM_CELLS else 1
     scores = {m: result(m, tables.FOLDS) for m in ("boosting", "forest", "splines", *OURS)}
@@ -82,16 +86,16 @@ def run(report: Report) -> None:
         f"mean, {half}": _means(errors.filter(names, axis=0)) for half, names in HALVES.items()
     }
     summaries |= {"mean, all": _means(errors), "median, all": errors.median()}
-    cells = {name: row.dropna().map("{:.2f}".format) for name, row in errors.iterrows()}
+    cells = {name: row.map("{:.2f}".format) for name, row in errors.iterrows()}
     cells |= {f"**{name}**": row.map("**{:.3f}**".format) for name, row in summaries.items()}
     cells["**mean time**"] = _means(seconds).map(duration)
     rows: list[Row] = [
-        {"table": name, **{method: row.get(method, "") for method in map(str, errors)}}
+        {"table": name, **{method: row[method] for method in map(str, errors)}}
         for name, row in cells.items()
     ]
     report.table("contest", rows, METHOD, versions, VERSIONS)
 
 
 def _means(table: pd.DataFrame) -> pd.Series:
-    """Return each column's geometric mean, passing over its gaps."""
+    """Return each column's geometric mean."""
     return table.map(math.log).mean().map(math.exp)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from functools import partial
+from functools import cache, partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -58,6 +58,7 @@ def lay_out(
     uses = Counter(j for term in chosen for j in term.columns if allowed((j,)))
     share = {j: count / uses.total() for j, count in uses.most_common()}
 
+    @cache  # a line is the same alone and in a pair
     def block(j: int, n_ramps: int) -> Block:
         return ramps(sample, j, 1 if j in linear else n_ramps).scaled(share[j])
 
@@ -79,7 +80,8 @@ def ramps(sample: Sample, column: int, n_ramps: int) -> Block:
     cuts = np.unique(np.quantile(values, np.linspace(0, 1, n_ramps + 1), method="nearest"))
     low, *knots, high = cuts.tolist()
     # The hinges point away from any far value, which would make both huge and cost digits.
-    lower = high - np.median(x) > np.median(x) - low
+    median = np.median(x)
+    lower = high - median > median - low
     hinges = [factor("lower" if lower else "upper", t) for t in knots]
     terms = [Term() * each for each in (factor("linear", low), *hinges)]
 

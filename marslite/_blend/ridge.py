@@ -39,8 +39,9 @@ def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
     For a probability or a count, this is one step of Newton's method from the sums in `start`.
     """
     family = sample.schema.response.family
-    variance = np.maximum(family.variance(family.mean(start)), MIN_VARIANCE)
-    z, w = start + (sample.y - family.mean(start)) / variance, sample.row_weights * variance
+    mean = family.mean(start)
+    variance = np.maximum(family.variance(mean), MIN_VARIANCE)
+    z, w = start + (sample.y - mean) / variance, sample.row_weights * variance
     level = np.average(z, weights=w)
     z -= level
 

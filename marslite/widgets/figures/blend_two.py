@@ -28,11 +28,9 @@ class BlendTwo(HandsOn):
 
     def choose(self, share: float) -> None:
         """Set the ramps' share, and leave a mark there."""
-        self.share, k = (
-            float(SHARES[np.abs(SHARES - share).argmin()]),
-            self.truths.index(self.truth),
-        )
-        self.tried[k] = sorted({*self.tried[k], self.share})
+        self.share = float(SHARES[np.abs(SHARES - share).argmin()])
+        which = self.truths.index(self.truth)
+        self.tried[which] = sorted({*self.tried[which], self.share})
 
     def draw(self, scene: Scene) -> None:
         which, share = self.truths.index(self.truth), self.share
@@ -54,10 +52,8 @@ class BlendTwo(HandsOn):
         left.line(self.x, (1 - share) * members + share * ramps, colour="held-out", label="blend")
 
         curve = np.polyfit([0, 0.5, 1], self.errors[which], 2)  # a squared error is a parabola
-        error, straight = (
-            np.polyval(curve, SHARES),
-            np.interp(share, [0, 1], self.errors[which, ::2]),
-        )
+        error = np.polyval(curve, SHARES)
+        straight = np.interp(share, [0, 1], self.errors[which, ::2])
         here = float(np.polyval(curve, share))
         right = scene.plot(
             "The held-out error of the blend at each share that has been tried.",
