@@ -98,16 +98,18 @@ def anova(model: Any, X: Any = None, *, weights: Any = None) -> pd.DataFrame:
     {'humidity': 0.9, 'temp': 6.0, 'humidity:temp': 1.3}
     """
     model = as_model(model)
+    grouped = groups(model)
     if X is not None:
         spreads = separate_effects(model, read_rows(model, X, weights=weights))
     elif isinstance(model, Model) and weights is None:
-        spreads = {(name,): _total_spread(model, name) for name in model.used_columns}
+        spreads = {(name,): _spread(model, using(grouped, (name,))) for name in model.used_columns}
     else:
         raise TypeError("With weights, or for an average, anova needs the rows: pass X.")
     table = pd.DataFrame({"std": [*spreads.values()]}, pd.Index(_labels(spreads), name="columns"))
+    own = {group: using(grouped, group) for group in spreads}
     if isinstance(model, Model) and model.family is GAUSSIAN:
-        table["gcv_without"] = [np.nan if g[1:] else _gcv_without(model, g) for g in spreads]
-    table["n_terms"] = [len(_using(model, group)) for group in spreads]
+        table["gcv_without"] = [np.nan if g[1:] else _gcv_without(model, own[g]) for g in own]
+    table["n_terms"] = [*map(len, own.values())]
     lumped = X is None and any(term.degree > 1 for term in model.terms)
     return table.rename_axis("with products") if lumped else table
 
@@ -123,7 +125,8 @@ def separate_effects(model: TermSum, sample: Sample) -> dict[Group, float]:
     terms, values = list(coef), np.array([*coef.values()])
     grouped, root, spreads = _grouped(model, terms), np.sqrt(sample.row_weights), {}
     for group in reversed(list(grouped)[1:]):
-        simpler = [i for other in grouped if set(other) < set(group) for i in grouped[other]]
+        subgroups = (each for size in range(len(group)) for each in combinations(group, size))
+        simpler = [i for each in subgroups for i in grouped[each]]
         B = sample.basis(terms[i] for i in simpler) * root[:, None]
         effect = root * sample.total([terms[i] for i in grouped[group]], values[grouped[group]])
         lengths = np.linalg.norm(B, axis=0) + (~B.any(axis=0))  # so that units do not matter
@@ -166,19 +169,19 @@ def _grouped(model: TermSum, terms: Iterable[Term]) -> dict[Group, list[int]]:
     return {names: found[names] for names in order}
 
 
-def _using(model: TermSum, group: Group) -> list[int]:
-    return [i for i, term in enumerate(model.terms) if set(group) <= set(model.term_columns(term))]
+def using(grouped: dict[Group, list[int]], names: Group) -> list[int]:
+    """Return the positions of the terms that have all these columns, given a model's `groups`."""
+    return sorted(i for group in filter(set(names).issubset, grouped) for i in grouped[group])
 
 
-def _total_spread(model: Model, name: str) -> float:
-    own, selected = _using(model, (name,)), np.array(model.subset)
+def _spread(model: Model, own: list[int]) -> float:
     # R's first row is the direction of the intercept, so leaving it out subtracts the mean.
-    centred = model.forward.triangle[1:, selected[own]] @ model.coef[own]
+    centred = model.forward.triangle[1:, np.take(model.subset, own)] @ model.coef[own]
     return float(np.linalg.norm(centred) / np.sqrt(model.n_rows))
 
 
-def _gcv_without(model: Model, group: Group) -> float:
-    others = tuple(np.delete(model.subset, _using(model, group)))
+def _gcv_without(model: Model, own: list[int]) -> float:
+    others = tuple(np.delete(model.subset, own))
     rss = max(least_squares(model.forward.triangle, others)[1], TOLERANCE * model.forward.tss)
     return gcv(rss, model.n_rows, len(others), model.backward.penalty)
 

@@ -8,10 +8,11 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import EngFormatter
 
 from marslite._data.schema import GAP, Column
+from marslite._model.term_sum import TermSum
 from marslite.basis import Array
 from marslite.explain.background import Background, shown_values
 from marslite.explain.effects import corners
-from marslite.explain.parts import Group
+from marslite.explain.parts import Group, groups, using
 from marslite.plots.panels import LARGE, few_ticks, label, tick_labels
 
 MAX_LEVELS = 10  # beyond this many names, the levels that the model treats alike share one
@@ -114,11 +115,14 @@ class View(Background):
         """Keep the columns or pairs of largest effect, in order. Return a title that says so."""
         if len(candidates) <= limit:
             return candidates, self.title
-        some = np.linspace(0, len(self.sample) - 1, N_RANKED).astype(int)
-        sums = replace(self, scale="link")
+        some = np.linspace(0, len(self.sample) - 1, N_RANKED).astype(int)[1:-1]
+        grids = {name: np.sort(x)[some] for name, x in self.sample.values.items()}
+        model, grouped = self.model, groups(self.model)
 
         def spread(group: Group) -> float:
-            z = sums.effect({name: np.sort(self.sample.values[name])[some[1:-1]] for name in group})
+            own = using(grouped, group)  # the other terms would cancel below
+            part = TermSum(model.schema, tuple(model.terms[i] for i in own), model.coef[own])
+            z = replace(self, model=part, scale="link").effect({n: grids[n] for n in group})
             for axis in range(z.ndim):  # of a pair, this leaves only the interaction
                 z = z - z.mean(axis, keepdims=True)
             return float(z.std())
