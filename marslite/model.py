@@ -50,6 +50,7 @@ def fit(
         The inputs. An array's columns are named x0, x1, and so on. A text or categorical column
         becomes an indicator for each level. A column with gaps gets an indicator for them, such as
         [age missing], and in its own terms a missing number counts as the column's median.
+        Numbers that differ only by rounding error, such as 0.3 and 0.1 + 0.2, are fitted as one.
     y : Series, list or array
         The response: a value for each row, with no gaps.
     family : str

@@ -36,6 +36,28 @@ def test_other_units(problem, scale, shift):
         assert_allclose(fitted(changed, y), expected, atol=1e-6)
 
 
+def test_rounding_error_in_tied_values(problem):
+    X, y, fitted = problem
+    X = (X / np.ptp(X, axis=0) * 6).round() / 10  # few values, unless rounding error adds more
+    before = np.random.default_rng(0).uniform(0, 20, X.shape).round(1)
+    assert_allclose(fitted((before + X) - before, y), fitted(X, y), atol=1e-6)
+
+
+@pytest.mark.parametrize("doses", [(0, 0.1, 0.2, 0.3, 0.1 + 0.2), (3, 2, 1, 0, 0.3 - 0.1 - 0.2)])
+def test_no_hinge_lies_between_a_value_and_its_rounding_error(doses):
+    x = np.tile(doses, 20)
+    y = np.tile([0, 1, 2, 3, 9], 20)  # only a hinge 1e-16 high could follow the last step
+    model = marslite.fit(np.r_[x, np.nan], np.r_[y, 0])
+    assert_allclose(model.predict(doses[3:]), 6)
+    assert abs(model.coef).max() < 100
+
+
+@pytest.mark.parametrize("offset", [1e15, -1e15])
+def test_small_steps_on_a_large_offset_are_not_rounding_error(offset):
+    x = np.arange(60.0) % 9
+    assert_allclose(marslite.fit(offset + x, abs(x - 3)).predict(offset + x), abs(x - 3), atol=1e-9)
+
+
 @pytest.mark.parametrize("scale", [1e-300, 7, 1e307])
 def test_scaled_weights(problem, scale):
     X, y, fitted = problem

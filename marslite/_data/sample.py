@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marslite._data.cells import Cells
-from marslite._data.levels import order_levels
+from marslite._data.columns import learn_columns
 from marslite._data.response import Response, find_classes, read_weights, spread_of
-from marslite._data.schema import Column, Rows, Schema
+from marslite._data.schema import Rows, Schema
 from marslite._data.tables import Table, check_same_rows, check_unique, read_beside, read_table
 from marslite._model.families import BINOMIAL, GAUSSIAN, Family, find_family
 from marslite.basis import Array, Index
@@ -124,7 +124,7 @@ def read_sample(
         classes = find_classes(cells, codes) if kind is BINOMIAL else ()
         outcome = Response(kind, classes=classes).read(cells, codes)
         response = Response(kind, (target.labels or "y")[0], classes, spread_of(outcome, kind))
-    values, columns = _learn_columns(table, kept, outcome, scaled, codes)
+    values, columns = learn_columns(table, kept, outcome, scaled, codes)
     schema = Schema(columns, table.labels is not None, response, codes)
     check_unique(schema.names, "With its indicators, X")
     sample = Sample(schema, values, len(kept), outcome, scaled, kept, replace(table, columns=[]))
@@ -213,41 +213,3 @@ def _mean_one(weights: Array) -> Array | None:
 def _response_cells(target: Table, kept: Index) -> Cells:
     title = f"y (column {target.labels[0]!r})" if target.labels else "y"
     return replace(target.cells(0, title, kept), index=target.row_labels(kept))
-
-
-def _learn_columns(
-    table: Table, kept: Index, y: Array, weights: Array | None, missing: tuple[float, ...]
-) -> tuple[dict[str, Array], tuple[Column, ...]]:
-    """Return the values of the training columns, and what each of them holds."""
-    names, ready = table.names, table.is_ready(kept, missing)
-    values, shown = list(table.columns), {}
-    for j, name in enumerate(() if ready else names):
-        values[j], shown[j] = table.cells(j, f"Column {name!r}", kept).interpret(missing)
-    categorical = [j for j in shown if shown[j]]
-    orders = order_levels(values, categorical, y, weights) if categorical else {}
-    columns = []
-    for j, (name, x) in enumerate(zip(names, values, strict=True)):
-        if j not in orders:
-            columns.append(_of_numbers(name, x, no_gaps=ready))
-            continue
-        filled = ~np.isnan(x)
-        x[filled] = codes = np.argsort(orders[j])[x[filled].astype(np.intp)]
-        counts = np.bincount(codes, None if weights is None else weights[filled])
-        levels, shares = tuple(shown[j][k] for k in orders[j]), (counts / counts.sum()).tolist()
-        gaps = len(x) - len(codes)
-        columns.append(Column(name, levels, gaps=gaps, shown=tuple(shown[j]), shares=tuple(shares)))
-    return dict(zip(names, values, strict=True)), tuple(columns)
-
-
-def _of_numbers(name: str, x: Array, no_gaps: bool) -> Column:
-    """Find the range and the median."""
-    filled = x.copy() if no_gaps else x[~np.isnan(x)]
-    if not (n := len(filled)):
-        return Column(name, high=0.0, gaps=len(x))
-    if len(set(some := filled[:: n // 16 + 1].tolist())) < len(some):
-        filled.sort()  # which ties make faster, while they can make a partition 50 times slower
-    else:
-        filled.partition(n // 2)
-    lower, upper = filled[: (n + 1) // 2], filled[n // 2 :]
-    low, below, high = map(filled.item, (lower.argmin(), lower.argmax(), n // 2 + upper.argmax()))
-    return Column(name, (), low, high, below / 2 + upper.item(0) / 2, len(x) - n)
