@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from marslite._blend.features import DESIGNS, lay_out
 from marslite._blend.ridge import Part, fit_ridge
-from marslite._blend.shares import best_shares, merge
+from marslite._blend.shares import best_shares, judge, merge
 from marslite._data.restrictions import allowed_by_number, linear_by_number, linear_names
 from marslite._data.sample import Sample, read_sample
 from marslite._model.families import GAUSSIAN
@@ -54,7 +54,8 @@ class Average(TermSum):
     oob_error : float
         The out-of-bag error: each row is predicted by the members, and the ridge models, as fitted
         without it. It is the mean deviance, which for "gaussian" is the mean squared error. It
-        also helped to choose the blend, so on a small table it is a little hopeful.
+        also helped to choose the blend, so it is hopeful on a small or wide table. It is far too
+        hopeful if rows are repeated or come in groups, and skips a row that is in every bag.
     n_rows : int
         The number of training rows, without those of weight zero.
     """
@@ -225,11 +226,10 @@ def _best_mixture(
     totals, votes = np.zeros((len(trials[0]), len(sample))), len(bags) - np.sum(bags, axis=0)
     for bag, tried in zip(bags, trials, strict=True):
         totals[:, ~bag] += [sums for _, sums in tried]
-    kinds, family = totals / np.where(votes, votes, np.nan), sample.schema.response.family
+    kinds, error = totals / np.where(votes, votes, np.nan), judge(sample)
     members, total = [], np.zeros(len(sample))
     for count, tried in enumerate(trials, start=1):
-        misses = family.deviance(sample.y, family.mean((total + kinds) / count))
-        best = int(np.nansum(misses * sample.row_weights, axis=1).argmin())
+        best = int(np.argmin([error((total + kind) / count) for kind in kinds]))
         members.append(tried[best][0])
         total += kinds[best]
     return tuple(members), total / len(members)
@@ -254,10 +254,11 @@ def _ridge_models(
 
 def _blended(sample: Sample, members: tuple[Model, ...], parts: dict[str, Part]) -> Average:
     """Add up the parts, in the shares that predict best on the rows that they have not seen."""
-    scored = ~np.isnan(parts["members"].unseen)
-    unseen = np.array([part.unseen[scored] for part in parts.values()])
+    unseen = np.array([part.unseen for part in parts.values()])
+    best, scored = best_shares(sample, unseen), ~np.isnan(unseen[0])
     family, weights = sample.schema.response.family, sample.row_weights[scored]
-    best, error = best_shares(family, sample.y[scored], weights, unseen)
+    misses = family.deviance(sample.y, family.mean(best @ unseen))[scored]
+    error = float(weights @ misses / (weights.sum() or 1))
     shares = {name: float(share) for name, share in zip(parts, best, strict=True) if share}
     terms = (term for name in shares for term in parts[name].terms)
     coef = np.concatenate([share * parts[name].coef for name, share in shares.items()])

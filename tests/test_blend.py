@@ -43,6 +43,8 @@ def test_each_ramp_rises_across_its_own_part_and_the_outer_ones_run_on(column):
     expected = ((wide[:, None] - cuts[:-1]) / np.diff(cuts)).clip(
         [-np.inf, 0, 0, 0], [1, 1, 1, np.inf]
     )
+    widths = np.diff(cuts)
+    expected[:, [0, -1]] *= np.minimum(widths[[0, -1]] / np.median(widths), 1)  # if they are narrow
     found, expected = found - found[0], expected - expected[0]
     np.testing.assert_allclose(found / found[-1, 0] * expected[-1, 0], expected, atol=1e-9)
     np.testing.assert_allclose(features(sample, [block]).mean(axis=0), 0, atol=1e-12)
@@ -85,6 +87,50 @@ def test_the_blend_gains_on_faint_effects():
         average = fit_average(*faint(250, seed)[:2], n_models=8)
         plain = np.mean([member.predict(X_new) for member in average.members], axis=0)
         assert np.mean((average.predict(X_new) - truth) ** 2) < np.mean((plain - truth) ** 2)
+
+
+def bent(n, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, 3))
+    return X, X[:, 0] + abs(X[:, 1]) + 0.5 * rng.normal(size=n)
+
+
+def error_over_the_members(X, y):
+    X_new, y_new = bent(1000, 99)
+    average = fit_average(X, y, n_models=8)
+    plain = np.mean([member.predict(X_new) for member in average.members], axis=0)
+    return np.mean((average.predict(X_new) - y_new) ** 2) / np.mean((plain - y_new) ** 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("jitter", [0, 0.1])
+def test_repeated_rows_do_not_make_the_ramps_follow_the_noise(seed, jitter):
+    X, y = bent(100, seed)
+    again = y + jitter * np.random.default_rng(9).normal(size=100)
+    assert error_over_the_members(np.vstack([X, X]), np.r_[y, again]) < 1.5
+
+
+def test_every_row_twice_gives_the_same_ridge_model():
+    X, y = table(200)
+    once, twice = read_sample(X, y), read_sample(np.vstack([X, X]), np.r_[y, y])
+    one, other = (ridge.fit_ridge(s, blocks_of(once), 0 * s.y) for s in (once, twice))
+    np.testing.assert_allclose(other.coef, one.coef, atol=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("wild", [9999, -9999])
+def test_one_wild_x_does_not_choose_the_shares(seed, wild):
+    X, y = bent(100, seed)
+    X[0, 0] = wild
+    assert error_over_the_members(X, y) < 1.5
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_two_close_values_at_an_end_do_not_make_a_steep_ramp(side):
+    sample = read_sample(side * np.r_[np.arange(20.0), 19.001])
+    block = ramps(sample, 0, 24)
+    inside, beyond = features(sample, [block]), features(read_sample([side * 20.0]), [block])
+    assert abs(beyond).max() < 2 * abs(inside).max()
 
 
 def test_an_exact_fit_stays_exact_and_short():

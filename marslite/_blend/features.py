@@ -85,7 +85,10 @@ def ramps(sample: Sample, column: int, n_ramps: int) -> Block:
     hinges = [factor("lower" if lower else "upper", t) for t in knots]
     terms = [Term() * each for each in (factor("linear", low), *hinges)]
 
-    mix = np.diff(np.eye(len(cuts))) / np.diff(cuts)  # a row for the hinge at each cut
+    # An outer ramp on a narrow part would run on very steeply, so it rises less.
+    widths = np.diff(cuts)
+    widths[[0, -1]] = np.maximum(widths[[0, -1]], np.median(widths))
+    mix = np.diff(np.eye(len(cuts))) / widths  # a row for the hinge at each cut
     line = -mix[-1] if lower else mix[0]  # of the two hinges at the ends, one is 0 and one a line
     mix = np.vstack([line, mix[1:-1]])
     heights = sample.basis(terms) @ mix

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from marslite._blend.features import Block
 from marslite._data.sample import Sample
@@ -48,8 +49,8 @@ def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
     centre, gram, match = _sums(sample, blocks, z, w)
     ends = np.cumsum([block.mix.shape[1] for block in blocks])
     counts = sorted({sum(block.degree == 1 for block in blocks), len(blocks)})
-    widths, tss = {n: ends[n - 1] for n in counts}, float(w @ z**2)
-    tried = {n: solve(gram[:k, :k], match[:k], tss, len(z)) for n, k in widths.items()}
+    widths, evidence = {n: ends[n - 1] for n in counts}, _distinct(sample, z, w)
+    tried = {n: solve(gram[:k, :k], match[:k], *evidence) for n, k in widths.items()}
     count = min(tried, key=lambda n: tried[n].surprise)
     _, slopes, axes, sizes = tried[count]
     blocks, centre = blocks[:count], centre[: len(slopes)]
@@ -77,6 +78,16 @@ def solve(gram: Array, match: Array, tss: float, n_rows: int) -> Solution:
     surprise = (n_rows - 1) * np.log(unexplained) + np.log1p(sizes / ridges).sum(axis=1)
     sizes += ridges[surprise.argmin()]
     return Solution(surprise.min(), axes @ (match / sizes), axes, sizes)
+
+
+def _distinct(sample: Sample, z: Array, w: Array) -> tuple[float, int]:
+    """Return z's sum of squares and the number of rows, once rows with the same X are averaged.
+
+    Such rows may be copies. Their agreement would then pass for proof that there is no noise.
+    """
+    alike = pd.DataFrame(sample.values).groupby([*sample.values], dropna=False).ngroup()
+    totals, weights = np.bincount(alike, w * z), np.bincount(alike, w)
+    return float(totals @ (totals / weights)), len(totals)
 
 
 def _sums(sample: Sample, blocks: list[Block], z: Array, w: Array) -> tuple[Array, Array, Array]:

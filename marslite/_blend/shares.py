@@ -1,12 +1,12 @@
 """Decide how much of each model goes into a blend, and add the models up."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import product
 
 import numpy as np
 
-from marslite._model.families import Family
+from marslite._data.sample import Sample
 from marslite.basis import Array, Term
 
 STEPS = 20  # shares go in twentieths: the error changes little between those
@@ -14,18 +14,27 @@ MEMBERS_KEEP = 5  # twentieths. Their out-of-bag error is gloomy, and they are t
 FEE = 1  # in noise variances, for each ridge model: about what its share would gain by luck
 
 
-def best_shares(family: Family, y: Array, weights: Array, unseen: Array) -> tuple[Array, float]:
-    """Return the shares with the lowest error on rows that the parts have not seen, and that error.
+def judge(sample: Sample) -> Callable[[Array], float]:
+    """Return the error by which to choose among out-of-bag sums. A row of NaN is not scored.
+
+    Every choice misses a row with a wild x, and by so much that this row alone would decide. So no
+    row counts for more than all the variation in y.
+    """
+    family, y, weights = sample.schema.response.family, sample.y, sample.row_weights
+    most = weights @ family.deviance(y, np.full(len(y), np.average(y, weights=weights)))
+    return lambda sums: np.nansum(np.minimum(weights * family.deviance(y, family.mean(sums)), most))
+
+
+def best_shares(sample: Sample, unseen: Array) -> Array:
+    """Return the shares with the lowest error on rows that the parts have not seen.
 
     `unseen` has each part's sums on those rows, the members' first. They win a tie.
     """
-    spare = STEPS - MEMBERS_KEEP
+    spare, error, n_scored = STEPS - MEMBERS_KEEP, judge(sample), np.isfinite(unseen[0]).sum()
     others = (c for c in product(range(spare + 1), repeat=len(unseen) - 1) if sum(c) <= spare)
-    choices = np.array([[STEPS - sum(each), *each] for each in others]) / STEPS
-    errors = np.array([family.deviance(y, family.mean(c @ unseen)) @ weights for c in choices])
-    fees = FEE * np.count_nonzero(choices[:, 1:], axis=1)
-    best = np.argmin(errors * (len(y) + fees))  # the noise variance is about the error over len(y)
-    return choices[best], float(errors[best] / (weights.sum() or 1))
+    choices: list[Array] = [np.array([STEPS - sum(each), *each]) / STEPS for each in others]
+    # The noise variance is about the error over the number of rows.
+    return min(choices, key=lambda c: error(c @ unseen) * (n_scored + FEE * sum(c[1:] > 0)))
 
 
 def merge(terms: Iterable[Term], coef: Iterable[float]) -> tuple[tuple[Term, ...], Array]:
