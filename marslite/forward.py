@@ -23,7 +23,7 @@ from marslite.search import LINEAR, TOLERANCE, Candidate, Search, is_clear, rest
 from marslite.settings import Settings
 
 CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (appendix B, rule 7)
-ANY_NOVELTY = 1e-20  # a hinge over an outlier of 1e9 can be useful with a share of only 1e-18
+ANY_NOVELTY = 1e-20  # the hinge that the search did not test may be huge, with a tiny new share
 FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
 SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
 
@@ -186,9 +186,9 @@ class Growth:
         """Add a candidate's terms, leaving out any that the model spans already (chapter 4).
 
         `fit.add` takes a term if its share of novelty is above a limit. The search found the step
-        new, so our limit is nearly zero. But if the model has the line, the lower hinge is spare
-        (chapter 3), and faces the strict limit. It passes only if the search was wrong about the
-        line, as when one outlier is nearly all of it and the model already fits that row.
+        new, so ANY_NOVELTY will usually do. But if the model has the line, the upper hinge makes
+        the lower one spare (chapter 3), and the stricter TOLERANCE keeps it out. We still offer it,
+        because an outlier in x can make a line that the model lacks look like one that it has.
         """
         parent, rss_before = candidate.parent, self.fit.rss
         added = []
@@ -259,7 +259,7 @@ class Growth:
         return min(scores)
 
     def result(self) -> Forward:
-        """Return the grown model, without the small steps that told the pass to stop."""
+        """Return the grown model. Small steps at its end led nowhere, so they go (appendix B)."""
         steps = tuple(self.steps[: len(self.steps) - self.small_steps])
         terms = (Term(), *(term for step in steps for term in step.terms))
         tss, triangle = self.fit.tss, self.fit.triangle(len(terms))
@@ -270,8 +270,8 @@ def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: flo
     """Return the columns to start again from, if the forward pass fell far behind (appendix B).
 
     One step at a time, it cannot see columns that help only together, such as a start and an end
-    time. Linear regression can, so we try it on y. A large bend in another column could hide its
-    gain there, so we also try it on the residual, where it has to beat predicting zero (RSS / n).
+    time. Linear regression can, so we try it on the centred y. If y also has a large bend, lines
+    lose there in spite of their find. So we try them on our residual too, against its mean square.
     """
     n = grown.n_rows
     if not columns or n < 1 + len(columns) + SPARE_ROWS:

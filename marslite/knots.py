@@ -84,9 +84,10 @@ def rows_skipped(n_rows: int, end_span: int, min_span: int) -> int:
 def grid_knots(x: Array, active: NDArray[np.bool_], end_span: int, min_span: int) -> Array:
     """Walk down the sorted column, and put a knot just below one active row in every min span.
 
-    Here we follow earth, and not chapter 5: the knot's own row need not be active. If x is 0 to 5
-    and the parent is active at 1, 4 and 5, we count 4, 3 and 0, each just below an active row.
-    "Below" means one position earlier, so among equal values it can be the same x.
+    The upper hinge is zero on the knot's own row, and the first row that it lifts is the next one
+    up. So earth asks that row to be active, where chapter 5 asked the knot's own, and we follow it.
+    If x is 0 to 5 and the parent is active at 1, 4 and 5, we count 4, 3 and 0. "Below" means one
+    position earlier, so among equal values it can be the same x.
     """
     # Sort by x. Among equal values, inactive rows go first, so the table's order does not matter.
     order = np.lexsort((active, x))

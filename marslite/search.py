@@ -104,8 +104,12 @@ class PlainSearch:
 
 
 def rss(B: Array, y: Array) -> float:
-    """Return the RSS of the regression of y on B. If y is a term, that is its novelty."""
-    Q = np.linalg.qr(B).Q  # unlike lstsq, this is not upset by terms of very different sizes
+    """Return the RSS of the regression of y on B. If y is a term, that is its novelty.
+
+    Q's columns span the same as B's, and are at right angles with length 1, so their coefficients
+    are just Q.T @ y. Unlike lstsq, this is not upset by terms of very different sizes.
+    """
+    Q = np.linalg.qr(B).Q
     residual = y - Q @ (Q.T @ y)
     return float(residual @ residual)
 
@@ -144,7 +148,7 @@ def is_clear(gain: float, noise_variance: float) -> bool:
     return gain >= CLEAR_GAIN * noise_variance
 
 
-EVEN_ROWS = 8  # with no skew at all, a product's top share can be 8 / n, so we always allow that
+EVEN_ROWS = 8  # even with no skew, a product's top row holds about 8 average rows' worth
 ADDITIVE_LEEWAY = 2  # a step that is not a product is safer, so its top share may be twice as high
 HEAVY_ROWS = 2  # a step is tried without this many rows, as a freak row may have a neighbour
 ERROR_LEFT = 0.25  # and must then leave under this share of their squared error: half the miss
@@ -158,6 +162,7 @@ def rests_on_few_rows(candidate: Candidate, X: Array, fit: Projection, max_share
     Those rows would set a coefficient, which could then be wildly wrong for a new row. A term with
     a high top share is a suspect. Then the step is refused if it is a product that can leap, if
     its gain could be luck, or if it does not earn its place without the suspect's heaviest rows.
+    To be strict, we take the score for the gain: a step must beat luck even after its fee.
     """
     b, x, t = fit.root * candidate.parent(X), X[:, candidate.column], candidate.knot
     factors = [x - x.min()] if t == LINEAR else [hinge(x - t), hinge(t - x)]
@@ -178,8 +183,9 @@ def find_suspects(
     """Return those of a step's terms that have a top share above the limit.
 
     A product is judged whole, as in chapter 5. Above degree 1 a plain pair may become a parent, so
-    we look at it too, but more kindly. One outlier gives even a sound hinge a high top share, so of
-    a plain pair we judge only what it adds to the model, which is its new part.
+    we look at it too, but more kindly. One outlier in x gives every hinge that covers it a high top
+    share, even a sound one. The pair's line can fit that row, though, which takes it out of the
+    hinge's new part. So of a plain pair we judge only the new part.
     """
     if step.parent.degree > 0:
         return [term for term in terms if top_share(term) > limit]
