@@ -16,6 +16,7 @@ from benchmarks.measure import REPEATS, friedman_arrays, in_new_process, medians
 from benchmarks.redraws import chapter_redraws
 from benchmarks.report import Report, Row, duration
 from marslite import diagnostics, explain, export, plots
+from marslite.averaging import Average, fit_average
 from marslite.backward import backward_pass
 from marslite.datasets import make_friedman
 from marslite.estimators import MARSClassifier, MARSRegressor
@@ -26,11 +27,12 @@ from tools.notebooks import chapters
 
 ROWS = (300, 100_000)  # a chapter's data, and a large table of a reader's own
 TERMS = (21, 201)  # the least and the most that max_terms is by default
+AVERAGE_ROWS = (300, 30_000)
 MODEL_ROWS = 2_000  # enough to grow the larger of those
 PAIR = ["x0", "x1"]  # the columns that interact in Friedman's function
 
 # Each is given a model, and the X and y that it was fitted to.
-Call = Callable[[marslite.Model, Any, Any], object]
+Call = Callable[[Any, Any, Any], object]
 CALLS: dict[str, Call] = {
     "fit": lambda m, X, y: marslite.fit(X, y, degree=2),
     "MARSRegressor.fit": lambda m, X, y: MARSRegressor(degree=2).fit(X, y),
@@ -56,6 +58,11 @@ PLOTS: dict[str, Call] = {
     "plots.residual_distribution": plots.residual_distribution,
     "plots.residual_qq": plots.residual_qq,
 }
+# Those whose cost grows with an average's hundreds of terms.
+ON_AVERAGES = (
+    *("predict", "contributions", "partial_dependence", "anova on rows"),
+    *("plots.slices", "plots.surfaces", "plots.diagnostics"),
+)
 # Each is given a model, and a file in which it has been saved.
 MODEL_CALLS: dict[str, Callable[[marslite.Model, Path], object]] = {
     "backward_pass": lambda m, file: backward_pass(
@@ -82,6 +89,12 @@ def _fitted(n_rows: int) -> tuple[marslite.Model, Any, Any]:
 
 
 @cache
+def _averaged(n_rows: int) -> tuple[Average, Any, Any]:
+    X, y = make_friedman(n_rows)
+    return fit_average(X, y, progress=False), X, y
+
+
+@cache
 def _grown(n_terms: int) -> marslite.Model:
     """Return a model with at least this many terms. A step may add just one, hence the loop."""
     X, y = friedman_arrays(MODEL_ROWS)
@@ -100,15 +113,21 @@ def _rendered(plot: Call, *args: Any) -> None:
 
 
 def by_rows(report: Report) -> None:
-    """Time the calls that take data."""
+    """Time the calls that take data, on one model and on an average."""
     calls = CALLS | {name: partial(_rendered, plot) for name, plot in PLOTS.items()}
-    rows: list[Row] = [
-        {"call": f"`{name}`", **{f"{n:,} rows": _time(call, *_fitted(n)) for n in ROWS}}
-        for name, call in calls.items()
-        if report.wants(name)
-    ]
-    method = "Friedman's test function in a DataFrame of 10 columns, at degree 2."
-    report.table("interfaces-rows", rows, f"{method} Plots are rendered to PNG. {REPEATS}")
+    averaged: dict[str, Call] = {"fit_average": lambda m, X, y: fit_average(X, y, progress=False)}
+    averaged |= {name: calls[name] for name in ON_AVERAGES}
+    for table, chosen, fitted, sizes, kind in (
+        ("rows", calls, _fitted, ROWS, "at degree 2"),
+        ("average", averaged, _averaged, AVERAGE_ROWS, "with the defaults of `fit_average`"),
+    ):
+        rows: list[Row] = [
+            {"call": f"`{name}`", **{f"{n:,} rows": _time(call, *fitted(n)) for n in sizes}}
+            for name, call in chosen.items()
+            if report.wants(name)
+        ]
+        method = f"Friedman's test function in a DataFrame of 10 columns, {kind}."
+        report.table(f"interfaces-{table}", rows, f"{method} Plots are rendered to PNG. {REPEATS}")
 
 
 def by_terms(report: Report) -> None:
@@ -159,6 +178,6 @@ def widgets(report: Report) -> None:
 
 
 def run(report: Report) -> None:
-    """Make the four tables."""
+    """Make the five tables."""
     for table in (imports, by_rows, by_terms, widgets):
         table(report)
