@@ -23,7 +23,7 @@ from marslite.search import LINEAR, TOLERANCE, Candidate, Search, is_clear, rest
 from marslite.settings import Settings
 
 CROWDING_STEPS = 7  # only a small model is asked to spread its knots out (appendix B, rule 7)
-ANY_NOVELTY = 1e-20  # the hinge that the search did not test may be huge, with a tiny new share
+ANY_NOVELTY = 1e-20  # rounding gives a share near 1e-30; a sound hinge over an x of 1e9 has 1e-18
 FAR_BEHIND = 1.2  # a model's GCV must be this many times linear regression's to warrant a new start
 SPARE_ROWS = 5  # with fewer rows than this left over, a linear regression can fit well by luck
 
@@ -156,8 +156,6 @@ class Growth:
         exact_fit = self.fit.rss - TOLERANCE * self.fit.tss  # any gain above this is as good
         good_enough = min(best.score - TOLERANCE * self.fit.rss, exact_fit)
         tied = list(filter(self.is_safe, takewhile(lambda c: c.score >= good_enough, ranked)))
-        if not tied:
-            return best
         age = {parent: k for k, parent in enumerate(self.parents)}
         return min([best, *tied], key=lambda c: (age[c.parent], c.column, -c.knot))
 
@@ -269,9 +267,10 @@ class Growth:
 def missed_lines(X: Array, columns: list[int], grown: Projection, grown_gcv: float) -> list[int]:
     """Return the columns to start again from, if the forward pass fell far behind (appendix B).
 
-    One step at a time, it cannot see columns that help only together, such as a start and an end
-    time. Linear regression can, so we try it on the centred y. If y also has a large bend, lines
-    lose there in spite of their find. So we try them on our residual too, against its mean square.
+    One step at a time, it cannot see that y holds end - start, since neither column helps alone.
+    Linear regression can, so we ask whether it beats our GCV on y. If y holds a large hinge too, it
+    will not. So we also regress our residual on the columns, and ask whether that beats predicting
+    a residual of zero, whose error is RSS / n.
     """
     n = grown.n_rows
     if not columns or n < 1 + len(columns) + SPARE_ROWS:
@@ -290,11 +289,12 @@ def far_behind(ours: float, theirs: float, n_rows: int) -> bool:
 
 
 def fewest_lines(X: Array, columns: list[int], target: Array, grown: Projection) -> list[int]:
-    """Fit the target by a line for each column, and prune to the fewest that are as good."""
+    """Fit the target by a line for each column, and prune to the fewest as good as all."""
     unweighted = target / grown.root  # a new Projection will multiply it by the root again
     fit = Projection(unweighted, grown.weights, capacity=1 + len(columns))
     added = [j for j in columns if fit.add(X[:, j] - X[:, j].min(), TOLERANCE)]
     R = fit.triangle(fit.size)
     path = backward_pass(R[:, :-1], R[:, -1], penalty=0, n_rows=fit.n_rows)
+    # Not `best_size`: at no penalty it keeps idle lines, and the new pass can add what we leave.
     subset = path.subsets[np.flatnonzero(path.gcv <= path.gcv[-1])[0]]
-    return [added[m - 1] for m in reversed(path.removed) if m in subset]  # the most useful first
+    return [added[m - 1] for m in reversed(path.removed) if m in subset]  # term 0 is the intercept

@@ -20,6 +20,7 @@ from marslite.settings import Settings
 
 TOLERANCE = 1e-10  # a smaller share of a sum of squares could be rounding error: the book's TINY
 CROWDED = 0.01  # a hinge with no more than this share of novelty nearly repeats the model
+CROWDED_CREDIT = 0.5  # the share of its gain that such a hinge scores: enough to win if far ahead
 # This "knot" marks a step that adds a straight line in place of a pair, as a column of zeros and
 # ones needs. Ties go to the higher knot, so infinity lets the line, which is simpler, win them.
 LINEAR = np.inf
@@ -84,7 +85,7 @@ class PlainSearch:
             if is_new(B, g):
                 gain = fit.rss - rss(np.column_stack([B, g]), fit.residual)
                 if crowding and is_crowded(rss(B, g), upper, fit.root):
-                    gain /= 2
+                    gain *= CROWDED_CREDIT
                 score = less_fee(gain, parent, fit, self.settings)
                 yield Candidate(score, parent, column, t, line_is_new)
 
@@ -182,10 +183,10 @@ def find_suspects(
 ) -> list[Array]:
     """Return those of a step's terms that have a top share above the limit.
 
-    A product is judged whole, as in chapter 5. Above degree 1 a plain pair may become a parent, so
-    we look at it too, but more kindly. One outlier in x gives every hinge that covers it a high top
-    share, even a sound one. The pair's line can fit that row, though, which takes it out of the
-    hinge's new part. So of a plain pair we judge only the new part.
+    A product is judged whole, as in chapter 5. A plain pair is safer, so it gets a higher limit,
+    and we ask only whether its bend rests on one row. Let x be 1 to 20, and 1000. The last row is
+    nearly all of h(x - 10). But the pair's line can fit that row, and the hinge's new part, which
+    is the bend, is spread over the other twenty.
     """
     if step.parent.degree > 0:
         return [term for term in terms if top_share(term) > limit]

@@ -13,7 +13,7 @@ import numpy as np
 
 from marslite.basis import Array, Term
 from marslite.fast_search.sums import Family, Hinges, Indicators
-from marslite.search import CROWDED, TOLERANCE
+from marslite.search import CROWDED, CROWDED_CREDIT, TOLERANCE
 
 JOINED = 16_000  # blocks are joined up to this many knots: past that, arithmetic outweighs calls
 
@@ -106,7 +106,7 @@ class Gains:
         novelty = gg - of.gl[part] / self.ll[lane : lane + len(knots)].repeat(length) * of.gl[part]
         halved, lines = novelty <= crowded, slice(length - 1, None, length)
         halved[lines], novelty[lines] = False, gg[lines]  # a line is scored against the model alone
-        gains[halved] /= 2
+        gains[halved] *= CROWDED_CREDIT
         gains[novelty <= of.floor[part]] = -np.inf
         self.checked.add(block)
         return None
