@@ -52,6 +52,23 @@ def test_no_hinge_lies_between_a_value_and_its_rounding_error(doses):
     assert abs(model.coef).max() < 100
 
 
+def test_a_total_that_varies_only_by_rounding_error_is_constant():
+    total = np.tile([1, 0.7 + 0.2 + 0.1], 30)
+    assert len(marslite.fit(total, np.tile([0, 5], 30)).terms) == 1
+
+
+def test_a_gap_is_not_filled_with_a_value_that_was_merged():
+    x = np.tile([0.1, 0.3, 0.1 + 0.2, 0.1 + 0.2, 0.1 + 0.2, np.nan], 20)
+    assert marslite.fit(x, np.arange(120)).schema.columns[0].typical == 0.3
+
+
+@pytest.mark.parametrize("unit", [1, 1e-3])
+def test_a_finely_measured_column_with_one_zero_keeps_its_values(unit):
+    ticks = np.arange(1000.0).repeat(2)
+    x, y = np.r_[0, unit * (1.7e12 + ticks)], np.r_[0, np.maximum(ticks - 500, 0)]
+    assert marslite.fit(x, y).r2 > 0.999
+
+
 @pytest.mark.parametrize("offset", [1e15, -1e15])
 def test_small_steps_on_a_large_offset_are_not_rounding_error(offset):
     x = np.arange(60.0) % 9

@@ -7,9 +7,7 @@ from marslite._data.schema import Column
 from marslite._data.tables import Table
 from marslite.basis import Array, Index
 
-# Two values are one if they differ by less than both of these.
-ROUNDING = 1e-12  # of their size: what arithmetic leaves, as in 0.1 + 0.2 or in 5000.4 - 5000.1
-NARROW = 1e-8  # of the mean step between rows, so that a large offset merges nothing
+ROUNDING = 1e-12  # the share of a value that arithmetic may leave wrong, as in 500.4 - 500.1
 
 
 def learn_columns(
@@ -42,18 +40,23 @@ def _of_numbers(name: str, x: Array, no_gaps: bool) -> tuple[Array, Column]:
     ordered = np.sort(x if no_gaps else x[~np.isnan(x)])
     if not (n := len(ordered)):
         return x, Column(name, high=0.0, gaps=len(x))
-    low, below, above, high = map(ordered.item, (0, (n - 1) // 2, n // 2, -1))
-    steps, narrow = ordered[1:] - ordered[:-1], NARROW * (high - low) / n
-    if np.count_nonzero(steps[steps < narrow]):
-        x = _without_rounding(x, np.unique(ordered), narrow)
-    return x, Column(name, (), low, high, below / 2 + above / 2, len(x) - n)
+    low, high, steps = ordered.item(0), ordered.item(-1), ordered[1:] - ordered[:-1]
+    small = steps[steps <= ROUNDING * max(-low, high)]
+    if 0 < np.count_nonzero(small) < len(small):  # where no values tie, close ones are chance
+        x, ordered = (_without_rounding(each, np.unique(ordered)) for each in (x, ordered))
+    median = ordered.item((n - 1) // 2) / 2 + ordered.item(n // 2) / 2
+    return x, Column(name, (), low, high, median, len(x) - n)
 
 
-def _without_rounding(x: Array, values: Array, narrow: float) -> Array:
-    """Make values equal that differ only by rounding error, as 0.3 and 0.1 + 0.2 do.
+def _without_rounding(x: Array, values: Array) -> Array:
+    """Make those of x's `values` equal that differ only by rounding error, as 0.1 + 0.2 and 0.3 do.
 
     A hinge between them would be 1e-16 high, and its coefficient would blow up a new row.
     """
-    size = np.maximum(abs(values[1:]), np.median(abs(values)))  # 0 has the error of its neighbours
-    kept = values[np.r_[True, np.diff(values) >= np.minimum(ROUNDING * size, narrow)]]
+    # Zero has the error of a typical value, and whole numbers have none.
+    error = np.minimum(ROUNDING * np.maximum(abs(values), np.median(abs(values))), 1)
+    first = np.flatnonzero(np.r_[True, np.diff(values) >= error[1:]])  # of each run of close values
+    last = np.r_[first[1:], len(values)] - 1
+    narrow = values[last] - values[first] < error[first]  # a wider run is a finely measured column
+    kept = np.union1d(values[first], values[np.repeat(~narrow, last - first + 1)])
     return np.where(np.isnan(x), x, kept[np.searchsorted(kept, x, side="right") - 1])
