@@ -145,7 +145,8 @@ def fit_average(
         Whether the out-of-bag error may give up to three quarters of the prediction to two ridge
         models, on the members' columns and their pairs: one of ramps, and one of straight lines.
         They obey `degree`, `linear` and `allowed`, and no other setting of the search. False gives
-        the plain mean, which usually predicts worse but has far fewer terms.
+        the plain mean, which has far fewer terms. It usually predicts worse, except for new groups
+        when rows come in groups, such as patients: the blend learns the groups that it has seen.
     seed : int
         Decides each member's rows. The result does not depend on `n_jobs`.
     n_jobs : int
@@ -248,7 +249,7 @@ def _ridge_models(
     start, parts = sample.total(members.terms, members.coef), {}
     for name in designs:
         if blocks := lay_out(sample, members.terms, DESIGNS[name], no_knots, allowed):
-            parts[name] = fit_ridge(sample, blocks, start)
+            parts[name] = fit_ridge(sample, blocks, start, DESIGNS[name].least_noise)
     return parts
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from marslite._blend import ridge
 from marslite._blend.features import DESIGNS, lay_out, ramps
+from marslite._blend.shares import best_shares
 from marslite._data.sample import read_sample
 from marslite.averaging import fit_average
 from marslite.basis import Factor, Term
@@ -108,6 +109,29 @@ def test_repeated_rows_do_not_make_the_ramps_follow_the_noise(seed, jitter):
     X, y = bent(100, seed)
     again = y + jitter * np.random.default_rng(9).normal(size=100)
     assert error_over_the_members(np.vstack([X, X]), np.r_[y, again]) < 1.5
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_do_rows_that_are_nearly_repeated(seed):
+    X, y = bent(80, seed)
+    X = np.tile(X, (3, 1)) + 1e-6 * np.random.default_rng(9).normal(size=(240, 3))
+    assert error_over_the_members(X, np.tile(y, 3)) < 1.5
+
+
+def test_a_wild_x_leaves_a_count_with_a_finite_error(tmp_path):
+    X, y = bent(200, 0)
+    X[0, 0] = 999_999
+    with np.errstate(over="raise", invalid="raise"):
+        average = fit_average(X, np.random.default_rng(0).poisson(np.exp(y / 2)), family="poisson")
+    assert np.isfinite(average.oob_error)
+    average.save(tmp_path / "average.json")
+
+
+def test_one_wild_y_does_not_choose_the_shares():
+    y = np.r_[500, np.arange(99) % 5]
+    ramps = np.r_[400, np.full(99, 4)]  # far better on that row, and poor on all the others
+    shares = best_shares(read_sample(np.arange(100), y), np.array([np.r_[2, y[1:]], ramps]))
+    assert shares.tolist() == [1, 0]
 
 
 def test_every_row_twice_gives_the_same_ridge_model():

@@ -20,11 +20,13 @@ class Design(NamedTuple):
     ramps_in_pairs: int
     pair_variance: float  # how much products are expected to matter, beside single columns
     max_terms: int  # for single columns, and as many again for products
+    least_noise: float  # it assumes noise of at least this share of the members' training error
 
 
 # Held-out errors change little with these numbers, but more terms cost time. Products of lines are
-# held back hard, as they grow so fast at the edge of the data.
-DESIGNS = {"ramps": Design(24, 4, 1.0, 800), "lines": Design(1, 1, 0.03, 400)}
+# held back hard, as they grow so fast at the edge of the data. Ramps can pass through nearly any
+# rows, so when rows come in groups they would take the noise that a group shares for signal.
+DESIGNS = {"ramps": Design(24, 4, 1.0, 800, 1.0), "lines": Design(1, 1, 0.03, 400, 0.0)}
 
 
 class Block(NamedTuple):

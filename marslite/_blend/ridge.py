@@ -14,7 +14,7 @@ from marslite.basis import Array, Term
 ROWS_AT_ONCE = 2048  # with 2,000 features, this many rows take 30 MB
 RIDGES = np.logspace(-10, 3, 40)  # to choose from, in units of one row's sum of squares
 ROUNDING = 1e-12  # a smaller share of a sum of squares, or of a row's own weight, is rounding error
-MIN_VARIANCE = 1e-6  # of a probability or a count: a row that seems surer could not be corrected
+MARGIN = 1e-6  # of y's range. A probability or a count that starts surer could not be corrected
 
 
 class Part(NamedTuple):
@@ -34,15 +34,17 @@ class Solution(NamedTuple):
     sizes: Array  # the ridge included
 
 
-def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
+def fit_ridge(sample: Sample, blocks: list[Block], start: Array, least_noise: float = 0) -> Part:
     """Fit the features, with their products only if those make y more probable.
 
     For a probability or a count, this is one step of Newton's method from the sums in `start`.
+    The noise is taken to be at least the share `least_noise` of the error of those sums.
     """
-    family = sample.schema.response.family
-    mean = family.mean(start)
-    variance = np.maximum(family.variance(mean), MIN_VARIANCE)
-    z, w = start + (sample.y - mean) / variance, sample.row_weights * variance
+    family, y, margin = sample.schema.response.family, sample.y, MARGIN * np.ptp(sample.y)
+    mean = family.mean(start).clip(y.min() + margin, y.max() - margin)
+    variance = family.variance(mean)
+    step, w = (y - mean) / variance, sample.row_weights * variance
+    z, floor = family.link(mean) + step, least_noise * float(np.mean(w * step**2))
     level = np.average(z, weights=w)
     z -= level
 
@@ -50,7 +52,7 @@ def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
     ends = np.cumsum([block.mix.shape[1] for block in blocks])
     counts = sorted({sum(block.degree == 1 for block in blocks), len(blocks)})
     widths, evidence = {n: ends[n - 1] for n in counts}, _distinct(sample, z, w)
-    tried = {n: solve(gram[:k, :k], match[:k], *evidence) for n, k in widths.items()}
+    tried = {n: solve(gram[:k, :k], match[:k], *evidence, floor) for n, k in widths.items()}
     count = min(tried, key=lambda n: tried[n].surprise)
     _, slopes, axes, sizes = tried[count]
     blocks, centre = blocks[:count], centre[: len(slopes)]
@@ -66,16 +68,18 @@ def fit_ridge(sample: Sample, blocks: list[Block], start: Array) -> Part:
     return Part([Term(), *(term for block in blocks for term in block.terms)], coef, level + unseen)
 
 
-def solve(gram: Array, match: Array, tss: float, n_rows: int) -> Solution:
+def solve(gram: Array, match: Array, tss: float, n_rows: int, floor: float) -> Solution:
     """Take the ridge that makes y most probable, if all slopes are random with one variance.
 
     The leave-one-out error could choose too, but on a small table it often picks far too little.
+    The noise variance is estimated too, but not below `floor`.
     """
     sizes, axes = np.linalg.eigh(gram)
     sizes, match = np.maximum(sizes, 0), match @ axes
     ridges = RIDGES[:, None] * sizes.sum() / n_rows
     unexplained = np.maximum(tss - (match**2 / (sizes + ridges)).sum(axis=1), ROUNDING * tss + TINY)
-    surprise = (n_rows - 1) * np.log(unexplained) + np.log1p(sizes / ridges).sum(axis=1)
+    noise = np.maximum(unexplained / (n_rows - 1), floor)
+    surprise = (n_rows - 1) * np.log(noise) + unexplained / noise + np.log1p(sizes / ridges).sum(1)
     sizes += ridges[surprise.argmin()]
     return Solution(surprise.min(), axes @ (match / sizes), axes, sizes)
 

@@ -17,11 +17,12 @@ FEE = 1  # in noise variances, for each ridge model: about what its share would 
 def judge(sample: Sample) -> Callable[[Array], float]:
     """Return the error by which to choose among out-of-bag sums. A row of NaN is not scored.
 
-    Every choice misses a row with a wild x, and by so much that this row alone would decide. So no
-    row counts for more than all the variation in y.
+    Every choice misses a row with a wild x or y, and by so much that this row alone would decide.
+    So no row counts for more than all the variation in y, apart from its largest part.
     """
     family, y, weights = sample.schema.response.family, sample.y, sample.row_weights
-    most = weights @ family.deviance(y, np.full(len(y), np.average(y, weights=weights)))
+    variation = weights * family.deviance(y, np.full(len(y), np.average(y, weights=weights)))
+    most = variation.sum() - variation.max()
     return lambda sums: np.nansum(np.minimum(weights * family.deviance(y, family.mean(sums)), most))
 
 
