@@ -127,7 +127,7 @@ def test_the_files_are_few_and_short():
     assert [m for m, path in FILES.items() if path.read_bytes().count(b"\n") > MAX_FILE_LINES] == []
 
 
-@pytest.mark.xfail(strict=True, reason="with families, gaps and averages it is about 7,600 lines")
+@pytest.mark.xfail(strict=True, reason="with families, gaps and averages it is about 7,700 lines")
 def test_the_package_is_small():
     counted = [path for module, path in FILES.items() if part(module) not in UNCOUNTED]
     assert sum(path.read_bytes().count(b"\n") for path in counted) <= MAX_LINES
