@@ -26,8 +26,8 @@ from marslite.selection import select_size
 from tools.notebooks import chapters
 
 ROWS = (300, 100_000)  # a chapter's data, and a large table of a reader's own
+AVERAGE_ROWS = (300, 30_000)  # fewer, as an average takes forty fits
 TERMS = (21, 201)  # the least and the most that max_terms is by default
-AVERAGE_ROWS = (300, 30_000)
 MODEL_ROWS = 2_000  # enough to grow the larger of those
 PAIR = ["x0", "x1"]  # the columns that interact in Friedman's function
 

@@ -43,7 +43,8 @@ def _of_numbers(name: str, x: Array, no_gaps: bool) -> tuple[Array, Column]:
     low, high, steps = ordered.item(0), ordered.item(-1), ordered[1:] - ordered[:-1]
     small = steps[steps <= ROUNDING * max(-low, high)]
     if 0 < np.count_nonzero(small) < len(small):  # where no values tie, close ones are chance
-        x, ordered = (_without_rounding(each, np.unique(ordered)) for each in (x, ordered))
+        x = _without_rounding(x, np.unique(ordered))
+        ordered = np.sort(x)  # with any gaps at the end, past the median
     median = ordered.item((n - 1) // 2) / 2 + ordered.item(n // 2) / 2
     return x, Column(name, (), low, high, median, len(x) - n)
 
